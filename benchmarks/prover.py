@@ -24,8 +24,8 @@ import sympy
 
 from pacverify.formulas.functions import closed_form
 from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, Side, fold
-from pacverify.symbolic.deciding import decide
-from pacverify.symbolic.statement import Claim, read_statement
+from pacverify.symbolic.claims.statement import Claim, read_statement
+from pacverify.symbolic.search.scalar_claims import decide
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "symbolic" / "data" / "claims.jsonl"
 SECONDS = 10

@@ -20,7 +20,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from pacverify.formulas.errors import InputError
+from pacverify.core.errors import InputError
 from pacverify.formulas.plain import parse_chain
 from pacverify.formulas.tree import (
     Binary,
@@ -38,13 +38,13 @@ from pacverify.formulas.tree import (
     with_children,
 )
 from pacverify.formulas.unparse import unparse
-from pacverify.numeric.intervals import UndefinedError, bounds, sign
-from pacverify.numeric.program import Program
-from pacverify.symbolic.chain_rule import differentiate
-from pacverify.symbolic.deciding import decide
-from pacverify.symbolic.definitions import has_calculus
-from pacverify.symbolic.signs import MEANINGS
-from pacverify.symbolic.statement import Claim, Link, Statement, read_statement
+from pacverify.numeric.certified.intervals import UndefinedError, bounds, sign
+from pacverify.numeric.certified.program import Program
+from pacverify.symbolic.algebra.signs import MEANINGS
+from pacverify.symbolic.calculus.chain_rule import differentiate
+from pacverify.symbolic.claims.definitions import has_calculus
+from pacverify.symbolic.claims.statement import Claim, Link, Statement, read_statement
+from pacverify.symbolic.search.scalar_claims import decide
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "symbolic" / "data" / "claims.jsonl"
 ORDINARY = [Fraction(text) for text in ("0", "1", "1/2", "1/10", "9/10", "1/3", "2", "5", "-1", "-1/2", "-3")]

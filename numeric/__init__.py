@@ -5,13 +5,11 @@ The names are loaded on first use, because the float64 path lives here too and m
 
 from typing import TYPE_CHECKING
 
-from pacverify.formulas.lazy import load_on_demand
+from pacverify.core.lazy import load_on_demand
 
 if TYPE_CHECKING:
-    from pacverify.numeric.enclosure import Enclosure, evaluate
-    from pacverify.numeric.gibbs import CertifiedGibbs, gibbs_posterior
-    from pacverify.numeric.infimum import Infimum, catoni_infimum
-    from pacverify.numeric.named import (
+    from pacverify.numeric.certified.enclosure import Enclosure, evaluate
+    from pacverify.numeric.certified.named import (
         binomial_lower,
         binomial_upper,
         catoni_bound,
@@ -27,6 +25,8 @@ if TYPE_CHECKING:
         pac_bayes_sqrt,
         xi,
     )
+    from pacverify.numeric.functions.gibbs import CertifiedGibbs, gibbs_posterior
+    from pacverify.numeric.functions.infimum import Infimum, catoni_infimum
 
 __all__ = [
     "CertifiedGibbs",
@@ -52,12 +52,12 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    _HOMES = dict.fromkeys(__all__, "numeric.named") | {
-        "Enclosure": "numeric.enclosure",
-        "evaluate": "numeric.enclosure",
-        "CertifiedGibbs": "numeric.gibbs",
-        "gibbs_posterior": "numeric.gibbs",
-        "Infimum": "numeric.infimum",
-        "catoni_infimum": "numeric.infimum",
+    _HOMES = dict.fromkeys(__all__, "numeric.certified.named") | {
+        "Enclosure": "numeric.certified.enclosure",
+        "evaluate": "numeric.certified.enclosure",
+        "CertifiedGibbs": "numeric.functions.gibbs",
+        "gibbs_posterior": "numeric.functions.gibbs",
+        "Infimum": "numeric.functions.infimum",
+        "catoni_infimum": "numeric.functions.infimum",
     }
     __getattr__, __dir__ = load_on_demand(globals(), _HOMES)

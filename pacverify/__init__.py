@@ -7,8 +7,8 @@ functions are loaded on first use, so that `import pacverify` loads NumPy and no
 from typing import TYPE_CHECKING
 
 from pacverify import numeric
-from pacverify.formulas.errors import InputError
-from pacverify.formulas.lazy import load_on_demand
+from pacverify.core.errors import InputError
+from pacverify.core.lazy import load_on_demand
 from pacverify.numeric.float64 import (
     GibbsPosterior,
     binomial_lower,
@@ -32,13 +32,13 @@ from pacverify.numeric.float64 import (
 if TYPE_CHECKING:
     from pacverify.audit.documents.auditor import audit_document
     from pacverify.audit.tables.auditor import audit_table
-    from pacverify.formulas.findings import Finding, Report, Verdict
-    from pacverify.numeric.certification import certificates
+    from pacverify.core.findings import Finding, Report, Verdict
+    from pacverify.numeric.certificates.certification import certificates
     from pacverify.proofs.verification import verify
+    from pacverify.reference.tables import check_table, reference_table
     from pacverify.render.plot import plot_temperature
     from pacverify.symbolic.derivations import derive
     from pacverify.symbolic.prover import prove
-    from pacverify.tabulating import check_table, reference_table
 else:
     __getattr__, __dir__ = load_on_demand(
         globals(),
@@ -46,15 +46,15 @@ else:
             "verify": "proofs.verification",
             "derive": "symbolic.derivations",
             "prove": "symbolic.prover",
-            "certificates": "numeric.certification",
+            "certificates": "numeric.certificates.certification",
             "audit_table": "audit.tables.auditor",
             "audit_document": "audit.documents.auditor",
-            "reference_table": "tabulating",
-            "check_table": "tabulating",
+            "reference_table": "reference.tables",
+            "check_table": "reference.tables",
             "plot_temperature": "render.plot",
-            "Finding": "formulas.findings",
-            "Report": "formulas.findings",
-            "Verdict": "formulas.findings",
+            "Finding": "core.findings",
+            "Report": "core.findings",
+            "Verdict": "core.findings",
         },
     )
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import click
 
-from pacverify.formulas.errors import InputError, suggestion
-from pacverify.formulas.escaping import for_terminal
+from pacverify.core.errors import InputError, suggestion
+from pacverify.core.escaping import for_terminal
 
 _COMMANDS = ("verify", "derive", "eval", "prove", "bound", "plot", "audit", "table")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
-from pacverify.formulas.findings import Finding, Report, Step, Verdict
+from pacverify.core.findings import Finding, Report, Step, Verdict
 from pacverify.symbolic.prover import prove
 
 Kind = Literal["theorem", "assumption", "cross-check", "example"]

@@ -1,6 +1,6 @@
 """B_λ(r, c) as λ ↓ 0 and λ → ∞, in the five cases with no unique minimiser, and as c grows."""
 
-from pacverify.formulas.findings import Finding
+from pacverify.core.findings import Finding
 from pacverify.proofs.argument import Proof, Section, run_alone
 from pacverify.proofs.minimiser import SLOPE
 from pacverify.proofs.notation import B, in_letters

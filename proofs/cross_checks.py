@@ -16,7 +16,7 @@ import mpmath
 import sympy
 
 from pacverify import numeric
-from pacverify.formulas.findings import Finding, Verdict
+from pacverify.core.findings import Finding, Verdict
 from pacverify.numeric import float64
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.symbolic import derivations

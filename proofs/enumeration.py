@@ -16,8 +16,8 @@ from fractions import Fraction
 from functools import cache
 
 from pacverify.formulas.plain import parse_formula
-from pacverify.numeric.intervals import bounds
-from pacverify.numeric.program import Program
+from pacverify.numeric.certified.intervals import bounds
+from pacverify.numeric.certified.program import Program
 
 Vector = tuple[Fraction, ...]
 

@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
+from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.formulas.catalogue import CATALOGUE
-from pacverify.formulas.findings import Finding, Step, Verdict
 from pacverify.formulas.plain import parse_formula
-from pacverify.numeric.intervals import as_value, bounds
-from pacverify.numeric.program import Program
-from pacverify.numeric.rounding import decimal_bounds
+from pacverify.numeric.certified.intervals import as_value, bounds
+from pacverify.numeric.certified.program import Program
+from pacverify.numeric.certified.rounding import decimal_bounds
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.enumeration import Problem, failure_probability
 

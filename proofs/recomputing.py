@@ -8,14 +8,14 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
-from pacverify.formulas.findings import Finding, Step, Verdict
+from pacverify.core.findings import Finding, Step, Verdict
+from pacverify.core.printed import Printed
 from pacverify.formulas.plain import parse_formula
-from pacverify.formulas.printed import Printed
 from pacverify.formulas.tree import Expr, free_names, substitute
 from pacverify.formulas.unparse import unparse
-from pacverify.numeric.intervals import Value, between, bounds, sign
-from pacverify.numeric.program import Program
-from pacverify.numeric.rounding import decimal_bounds
+from pacverify.numeric.certified.intervals import Value, between, bounds, sign
+from pacverify.numeric.certified.program import Program
+from pacverify.numeric.certified.rounding import decimal_bounds
 from pacverify.proofs.argument import Section
 
 

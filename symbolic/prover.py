@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
-from pacverify.formulas.errors import InputError
-from pacverify.formulas.findings import Finding, Step, Verdict
+from pacverify.core.errors import InputError
+from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.formulas.tree import Chain
 from pacverify.formulas.typeset import to_latex
 from pacverify.formulas.unparse import unparse
-from pacverify.symbolic.results import ClaimFinding
-from pacverify.symbolic.statement import Claim, Statement, read_statement
-from pacverify.symbolic.workers import decide_apart
+from pacverify.symbolic.claims.findings import ClaimFinding
+from pacverify.symbolic.claims.statement import Claim, Statement, read_statement
+from pacverify.symbolic.processes.pool import decide_apart
 
 MAX_SECONDS = 86_400
 
@@ -41,7 +41,7 @@ def prove(
     if all(isinstance(part, str) for part in (claim, *assumptions, *definitions)):
         written = Claim(claim, assumptions, definitions)
     else:
-        from pacverify.symbolic.from_sympy import as_claim
+        from pacverify.symbolic.claims.from_sympy import as_claim
 
         written = as_claim(claim, assumptions, definitions)
     return decide_claim(written, read_statement(written), id, timeout)

@@ -10,8 +10,8 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pacverify.core.errors import InputError, shorten
 from pacverify.formulas.catalogue import CATALOGUE, Domain
-from pacverify.formulas.errors import InputError, shorten
 
 Array: TypeAlias = NDArray[np.float64]
 

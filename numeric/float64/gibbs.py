@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pacverify.core.errors import InputError
 from pacverify.formulas.catalogue import UNIT, Domain
-from pacverify.formulas.errors import InputError
 from pacverify.numeric.float64.arrays import BLOCK, Array, read
 from pacverify.numeric.float64.divergence import outcome_term
 

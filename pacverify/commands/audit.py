@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import click
 
 from pacverify.commands.options import assignments, format_option, set_option, verbose_option
-from pacverify.formulas.errors import InputError
-from pacverify.formulas.findings import Report
+from pacverify.core.errors import InputError
+from pacverify.core.findings import Report
 from pacverify.render.terminal import staged_progress
 
 
@@ -77,7 +77,7 @@ def command(
       pacverify audit results.csv --set n=60000 --set delta=0.025
       pacverify audit paper.tex --spec table1.toml --format markdown
     """
-    from pacverify.audit.tables.sources import STANDARD_INPUT, SUFFIXES
+    from pacverify.audit.tables.read.sources import STANDARD_INPUT, SUFFIXES
 
     options |= {"constants": assignments("--set", settings), "columns": assignments("--column", columns)}
     all_tables = kind == "table" or (kind is None and (options["formula"], options["spec"]) != (None, None))

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pacverify.commands.options import Command, format_option
-from pacverify.formulas.errors import InputError
+from pacverify.core.errors import InputError
 from pacverify.render.terminal import say
 
 if TYPE_CHECKING:
-    from pacverify.numeric.certificate_results import Certificates
+    from pacverify.numeric.certificates.results import Certificates
 
 _UNITS = click.Choice(("nats", "bits", "nats-per-sample", "bits-per-sample"), case_sensitive=False)
 _OPTIONS = (
@@ -55,8 +55,8 @@ def sample_options(function: Command) -> Command:
 
 
 def certify(class_file: str | None, **options: Any) -> Certificates:
-    from pacverify.numeric.certification import certificates
-    from pacverify.numeric.finite_class import read_finite_class
+    from pacverify.numeric.certificates.certification import certificates
+    from pacverify.numeric.certificates.finite_class import read_finite_class
 
     if (class_file is None) != (options["eta_n"] is None):
         raise InputError("--class and --eta-n go together")

@@ -15,11 +15,11 @@ from pacverify.commands.options import (
     round_option,
     set_option,
 )
-from pacverify.formulas.errors import FormulaError, InputError, quoting, suggestion
+from pacverify.core.errors import FormulaError, InputError, quoting, suggestion
 from pacverify.render.terminal import say
 
 if TYPE_CHECKING:
-    from pacverify.numeric.rounding import Rounding
+    from pacverify.numeric.certified.rounding import Rounding
 
 
 @click.command("eval", cls=FormulaCommand)
@@ -40,13 +40,13 @@ def command(
       pacverify eval "optimal_temperature(0.12, 0.049957)"
       pacverify eval "pac_bayes_kl(0.18, 0.4, n, 0.05)" --set n=100 --digits 6 --round up
     """
-    from pacverify.formulas.findings import SCHEMA
+    from pacverify.core.findings import SCHEMA
     from pacverify.formulas.plain import parse_formula
     from pacverify.formulas.tree import Name, free_names, walk
-    from pacverify.numeric.enclosure import read_values, settle
-    from pacverify.numeric.program import Program
+    from pacverify.numeric.certified.enclosure import read_values, settle
+    from pacverify.numeric.certified.program import Program
     from pacverify.render.values import plus_or_minus, why_unsettled
-    from pacverify.resolving import read_formula
+    from pacverify.symbolic.calculus.resolving import read_formula
 
     values = read_values(assignments("--set", settings))
     program, written = Program(read_formula(formula, values)), parse_formula(formula)

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from pacverify.formulas.errors import InputError, shorten
-from pacverify.formulas.limits import MAX_DIGITS
+from pacverify.core.errors import InputError, shorten
+from pacverify.core.limits import MAX_DIGITS
 from pacverify.formulas.names import canonical
 
 Command = TypeVar("Command", bound=Callable[..., Any])

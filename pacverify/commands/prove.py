@@ -8,7 +8,7 @@ import re
 import click
 
 from pacverify.commands.options import FormulaCommand, format_option, verbose_option, workers_option
-from pacverify.formulas.errors import InputError
+from pacverify.core.errors import InputError
 from pacverify.render.terminal import progress, say
 
 _FILE_NAME = re.compile(r"\.(toml|jsonl|ndjson|json)$", re.IGNORECASE)
@@ -46,9 +46,9 @@ def command(
       pacverify prove 'limit(x*log(x), x, 0, "+") = 0'
       pacverify prove examples/lemmas.toml
     """
-    from pacverify.formulas.findings import Report
+    from pacverify.core.findings import Report
     from pacverify.render import proofs
-    from pacverify.symbolic.claimfiles import decide_all, read_claims
+    from pacverify.symbolic.claims.files import decide_all, read_claims
     from pacverify.symbolic.prover import prove
 
     is_file = bool(_FILE_NAME.search(claim)) or os.path.exists(claim)

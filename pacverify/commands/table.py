@@ -17,8 +17,8 @@ from pacverify.commands.options import (
     verbose_option,
     workers_option,
 )
-from pacverify.formulas.errors import InputError, shorten
-from pacverify.formulas.escaping import for_terminal
+from pacverify.core.errors import InputError, shorten
+from pacverify.core.escaping import for_terminal
 from pacverify.render.terminal import say, staged_progress
 
 _TABLE_FORMATS = ("csv", "jsonl", "markdown", "latex", "float64")
@@ -77,7 +77,7 @@ def command(formulas: tuple[str, ...], **options: Any) -> int:
       pacverify table --check theirs.csv "kl_inverse(risk, c)" --column value=bound
     """
     _check_usage(formulas, options)
-    from pacverify.numeric.tables.parallel import dask_executor
+    from pacverify.reference.parallel import dask_executor
 
     with ExitStack() as stack:
         running = {"workers": options["workers"]}
@@ -109,8 +109,8 @@ def _digits(text: str | None, *words: str) -> Any:
 
 
 def _make(formulas: tuple[str, ...], options: dict[str, Any], running: dict[str, Any]) -> int:
+    from pacverify.reference.tables import reference_table
     from pacverify.render.tables import remarks
-    from pacverify.tabulating import reference_table
 
     grid, fixed = assignments("--grid", options["grids"]), assignments("--set", options["settings"])
     for name in grid.keys() & fixed.keys():
@@ -140,8 +140,8 @@ def _make(formulas: tuple[str, ...], options: dict[str, Any], running: dict[str,
 
 
 def _check(formulas: tuple[str, ...], options: dict[str, Any], running: dict[str, Any]) -> int:
+    from pacverify.reference.tables import check_table
     from pacverify.render.tables import show_check
-    from pacverify.tabulating import check_table
 
     with staged_progress() as show:
         report = check_table(

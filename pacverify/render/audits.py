@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pacverify.formulas.errors import shorten
-from pacverify.formulas.escaping import for_markdown, one_line
-from pacverify.formulas.findings import Finding, Report, Verdict
+from pacverify.core.errors import shorten
+from pacverify.core.escaping import for_markdown, one_line
+from pacverify.core.findings import Finding, Report, Verdict
 from pacverify.render.terminal import say, tally
 
 _MAX_UNCHECKED = 20  # listed without --verbose

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pacverify.formulas.errors import shorten
-from pacverify.numeric.certificate_results import Certificate, Certificates, write_decimal, write_upper
+from pacverify.core.errors import shorten
+from pacverify.numeric.certificates.results import Certificate, Certificates, write_decimal, write_upper
 from pacverify.render.terminal import aligned, say
 
 _WEIGHTS_SHOWN = 8

@@ -6,7 +6,7 @@ import json
 
 import sympy
 
-from pacverify.formulas.findings import SCHEMA
+from pacverify.core.findings import SCHEMA
 from pacverify.symbolic.derivations import Derivation, Expression
 
 # Each result's field, its name as text and its name in LaTeX.

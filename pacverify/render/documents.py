@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pacverify.formulas.escaping import for_terminal, one_line
-from pacverify.formulas.findings import FAILURES, Finding, Report, Verdict
+from pacverify.core.escaping import for_terminal, one_line
+from pacverify.core.findings import FAILURES, Finding, Report, Verdict
 from pacverify.render.terminal import say, tally, terminal_width
 
 _SHOWN = (Verdict.WRONG, Verdict.INHERITED)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pacverify.formulas.errors import InputError, shorten
-from pacverify.numeric.certificate_results import Certificates, write_upper
+from pacverify.core.errors import InputError, shorten
+from pacverify.numeric.certificates.results import Certificates, write_upper
 from pacverify.numeric.float64 import catoni_bound, kl_inverse
 
 if TYPE_CHECKING:

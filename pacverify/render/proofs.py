@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pacverify.formulas.escaping import for_latex, one_line
-from pacverify.formulas.findings import Report, Step, Verdict
+from pacverify.core.escaping import for_latex, one_line
+from pacverify.core.findings import Report, Step, Verdict
 from pacverify.render.terminal import say, tally
-from pacverify.symbolic.results import ClaimFinding
+from pacverify.symbolic.claims.findings import ClaimFinding
 
 _VERDICT_WIDTH = len(Verdict.UNDECIDED) + 2
 _SIGNS = {"∞": r"$\infty$", "−": "$-$", "·": r"$\cdot$", "…": r"\dots{}"}

@@ -1,10 +1,10 @@
 """What making or checking a reference table came to, in words."""
 
-from pacverify.formulas.escaping import one_line
-from pacverify.formulas.findings import Verdict
-from pacverify.numeric.tables.judging import write_ulps
-from pacverify.numeric.tables.making import ReferenceTable
-from pacverify.numeric.tables.reports import Accuracy, TableCheck
+from pacverify.core.escaping import one_line
+from pacverify.core.findings import Verdict
+from pacverify.reference.judging import write_ulps
+from pacverify.reference.making import ReferenceTable
+from pacverify.reference.reports import Accuracy, TableCheck
 from pacverify.render.terminal import say, tally
 
 _SHOWN = 20  # findings of each verdict, unless all are asked for

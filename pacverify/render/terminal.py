@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from pacverify.formulas.escaping import for_terminal, one_line
+from pacverify.core.escaping import for_terminal, one_line
 
 _COLOURS = {
     **dict.fromkeys(("proved", "consistent"), "green"),

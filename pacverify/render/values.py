@@ -2,7 +2,7 @@
 
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, Context
 
-from pacverify.numeric.enclosure import Enclosure
+from pacverify.numeric.certified.enclosure import Enclosure
 
 
 def plus_or_minus(result: Enclosure) -> str:

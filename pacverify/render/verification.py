@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pacverify.formulas.findings import Finding, Verdict
+from pacverify.core.findings import Finding, Verdict
 from pacverify.proofs.argument import Section, Verification
 from pacverify.render.terminal import say, tally
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from flint import arb, fmpq
 
-from pacverify.numeric.precision import working_precision
+from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.algebra.terms import Atom, Term
 
 _Monomials = list[tuple[fmpq, list[tuple[int, int]]]]

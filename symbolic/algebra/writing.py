@@ -7,7 +7,7 @@ from functools import reduce
 
 from flint import fmpq
 
-from pacverify.formulas.printed import reduced_fraction
+from pacverify.core.printed import reduced_fraction
 from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.algebra.elementary import Extended

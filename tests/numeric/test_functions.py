@@ -13,9 +13,11 @@ import pytest
 from pacverify import numeric
 from pacverify.formulas.catalogue import CATALOGUE, G_FORMULA
 from pacverify.formulas.plain import parse_formula
-from pacverify.numeric import binomial, evaluate, solver
-from pacverify.numeric.intervals import UndefinedError, UnsureError, between, bounds, sign
-from pacverify.numeric.program import Program
+from pacverify.numeric import evaluate
+from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, between, bounds, sign
+from pacverify.numeric.certified.program import Program
+from pacverify.numeric.functions import binomial
+from pacverify.numeric.solvers import mpmath_root as solver
 
 RISKS = ["1e-400", "1e-20", "0.001", "0.3", "0.5", "0.9", "0.99999", "0." + "9" * 40]
 COMPLEXITIES = ["1e-500", "1e-30", "1e-6", "0.05", "3", "700", "1e6", "1e12"]

@@ -6,7 +6,8 @@ import pytest
 import sympy
 from mpmath.libmp import from_float, mpf_mul
 
-from pacverify.numeric import float64, solver
+from pacverify.numeric import float64
+from pacverify.numeric.solvers import mpmath_root as solver
 from pacverify.proofs import boundaries, cross_checks, minimiser, probability, verification
 from pacverify.symbolic import derivations
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pacverify.symbolic.deciding import decide
-from pacverify.symbolic.statement import Claim, read_statement
+from pacverify.symbolic.claims.statement import Claim, read_statement
+from pacverify.symbolic.search.scalar_claims import decide
 
 
 @pytest.fixture

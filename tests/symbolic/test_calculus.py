@@ -2,13 +2,13 @@ from fractions import Fraction
 
 import pytest
 
-from pacverify.formulas.errors import InputError
+from pacverify.core.errors import InputError
 from pacverify.formulas.latex import parse_latex_chain
 from pacverify.formulas.plain import parse_chain, parse_formula
 from pacverify.formulas.typeset import to_latex
-from pacverify.numeric.intervals import bounds
-from pacverify.numeric.program import Program
-from pacverify.symbolic.calculus import resolve
+from pacverify.numeric.certified.intervals import bounds
+from pacverify.numeric.certified.program import Program
+from pacverify.symbolic.calculus.closed_forms import resolve
 
 
 def value(text, x):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sympy
 
-from pacverify.formulas.errors import InputError
+from pacverify.core.errors import InputError
 from pacverify.symbolic.prover import prove
 
 # Factoring this number is one call into FLINT, which takes longer than the budget below.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pacverify.symbolic.tactics import monotone
+from pacverify.symbolic.search.tactics import monotone
 
 CORPUS = Path(__file__).parent / "data" / "claims.jsonl"
 SOUNDNESS = Path(__file__).parents[2] / "benchmarks" / "soundness.py"

@@ -1,0 +1,1 @@
+"""The certificates of one run, side by side."""

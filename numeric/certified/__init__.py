@@ -1,0 +1,1 @@
+"""Formulas evaluated on values that contain the truth, and rounded correctly."""

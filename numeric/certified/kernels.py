@@ -1,0 +1,90 @@
+"""The catalogue's functions on certified values: domain checks, and from points to intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from flint import fmpq
+
+from pacverify.formulas.catalogue import CATALOGUE, Domain, Entry, Parameter
+from pacverify.numeric.certified.intervals import (
+    Interval,
+    Point,
+    UndefinedError,
+    UnsureError,
+    Value,
+    as_ball,
+    cut,
+    ends,
+)
+from pacverify.numeric.certified.precision import current_bits
+from pacverify.numeric.certified.rounding import describe
+from pacverify.numeric.functions import binomial, divergence, geometric
+
+
+def _above_floor(end: Point, domain: Domain) -> bool:
+    return end >= domain.low if domain.low_closed else end > domain.low
+
+
+def _below_ceiling(end: Point, domain: Domain) -> bool:
+    if isinstance(domain.high, float):  # unbounded
+        return domain.high_closed or not divergence.is_infinite(end) or end < 0
+    return end <= domain.high if domain.high_closed else end < domain.high
+
+
+def check_domain(entry: Entry, parameter: Parameter, value: Value) -> Value:
+    """The value, if it certainly lies in the parameter's domain."""
+    domain, (low, high) = parameter.domain, ends(value)
+    whole_enough = not domain.whole or (isinstance(value, fmpq) and value.q == 1)
+    if whole_enough and _above_floor(low, domain) and _below_ceiling(high, domain):
+        return value
+    may_be_whole = whole_enough or (isinstance(value, Interval) and as_ball(value).contains_integer())
+    if may_be_whole and _above_floor(high, domain) and _below_ceiling(low, domain):
+        raise UnsureError(f"{entry.name}: cannot tell whether {parameter.name} is {domain}")
+    raise UndefinedError(f"{entry.name}: {parameter.name} must be {domain}, but is {describe(value)}")
+
+
+def _at_corners(name: str, function: Callable[..., Value], *values: Value) -> Value:
+    """Extend a function to intervals. It takes a point for each parameter with a trend, else the value."""
+    if all(isinstance(value, fmpq) for value in values):
+        return function(*values)
+    trends = [parameter.trend for parameter in CATALOGUE[name].parameters]
+
+    def corner(direction: int) -> Value:
+        pairs = zip(values, trends, strict=True)
+        return function(*(ends(value)[trend == direction] if trend else value for value, trend in pairs))
+
+    return divergence.spanning(corner(-1), corner(1))
+
+
+def _inverse(name: str, function: Callable[..., Value], risk: Value, complexity: Value) -> Value:
+    # A complexity that is inexact only by rounding, as a certificate's is, needs one root and not two.
+    if isinstance(risk, fmpq) and isinstance(complexity, Interval):
+        ball = as_ball(complexity)
+        if ball.is_finite() and ball > 0 and ball.rel_accuracy_bits() > current_bits() - 8:
+            return function(risk, ball)
+    return _at_corners(name, function, risk, complexity)
+
+
+def _within_range(name: str, function: Callable[..., Value]) -> Callable[..., Value]:
+    # A value just below 1 can then be rounded up, or passed on as a risk, without resolving the gap.
+    known = CATALOGUE[name].values
+    return lambda *values: cut(function(*values), known.low, known.high)
+
+
+_ON_VALUES: dict[str, Callable[..., Value]] = {
+    "kl": divergence.kl,
+    "optimal_temperature": divergence.optimal_temperature,
+    "xi": binomial.xi,
+    "binomial_upper": partial(binomial.confidence_bound, 1),
+    "binomial_lower": partial(binomial.confidence_bound, -1),
+    "kl_inverse": partial(_inverse, "kl_inverse", divergence.kl_inverse),
+    "kl_inverse_lower": partial(_inverse, "kl_inverse_lower", divergence.kl_inverse_lower),
+    "catoni_bound": partial(_at_corners, "catoni_bound", divergence.catoni_bound),
+    "pac_bayes_catoni_geometric": partial(
+        _at_corners, "pac_bayes_catoni_geometric", geometric.catoni_geometric
+    ),
+}
+# An entry that is not here is evaluated from its formula in the catalogue.
+KERNELS = {name: _within_range(name, function) for name, function in _ON_VALUES.items()}

@@ -1,0 +1,132 @@
+"""A formula compiled to a flat list of steps, to be run on points or boxes at any precision."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from pacverify.core.errors import FormulaError, Span
+from pacverify.formulas.catalogue import CATALOGUE
+from pacverify.formulas.functions import CALCULUS, check_calls, closed_form
+from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, fold, walk
+from pacverify.numeric.certified import arithmetic
+from pacverify.numeric.certified.intervals import Input, UnsureError, Value, as_value, cut
+from pacverify.numeric.certified.kernels import KERNELS, check_domain
+from pacverify.numeric.certified.precision import working_precision
+
+
+class _Step(NamedTuple):
+    target: int
+    function: Callable[..., Value]
+    operands: tuple[int, ...]
+    span: Span | None
+    closure: tuple[float, float] | None  # the closed domain of a one-operand step, for `clip`
+
+
+class Program:
+    """A formula, ready to run. A part that occurs twice is computed once.
+
+    >>> from pacverify.formulas.plain import parse_formula
+    >>> Program(parse_formula("sqrt(x)/2")).run({"x": 9})
+    3/2
+    """
+
+    def __init__(self, formula: Expr) -> None:
+        check_calls(formula)
+        for node in walk(formula):
+            if isinstance(node, Call) and (node.function in CALCULUS or node.primes):
+                what = "a derivative" if node.primes else node.function
+                cause = f"{what} needs the symbolic layer: use it in the eval, table or prove command"
+                raise FormulaError(cause, node.span)
+        self.formula = formula
+        self._slots: dict[Hashable, int] = {}
+        self._numbers: dict[int, Value] = {}
+        self._variables: dict[str, tuple[int, Span | None]] = {}
+        self._steps: list[_Step] = []
+        self._result = fold(formula, self._compile)
+        self.names = tuple(self._variables)
+
+    def __reduce__(self) -> tuple[type[Program], tuple[Expr]]:
+        return Program, (self.formula,)
+
+    @property
+    def length(self) -> int:
+        return len(self._steps)
+
+    def run(self, inputs: Mapping[str, Input] | None = None, bits: int = 128, *, clip: bool = False) -> Value:
+        """A value that holds the formula's value at every point of the inputs.
+
+        Raises UndefinedError if it is undefined on all of them, and UnsureError if it may be on some.
+        With `clip`, points past the closed end of a function's domain are left out instead.
+        """
+        slots = dict(self._numbers)
+        for name, (slot, span) in self._variables.items():
+            if inputs is None or name not in inputs:
+                raise FormulaError(f"{name} has no value", span)
+            slots[slot] = as_value(inputs[name])
+        with working_precision(bits):
+            for target, function, operands, span, closure in self._steps:
+                try:
+                    try:
+                        slots[target] = function(*[slots[operand] for operand in operands])
+                    except UnsureError:
+                        if not (clip and closure):
+                            raise
+                        slots[target] = function(cut(slots[operands[0]], *closure))
+                except FormulaError as error:
+                    error.span = span
+                    raise
+        return slots[self._result]
+
+    def _slot(self, key: Hashable) -> int:
+        return self._slots.setdefault(key, len(self._slots))
+
+    def _emit(
+        self,
+        label: Hashable,
+        function: Callable[..., Value],
+        operands: list[int],
+        span: Span | None,
+        closure: tuple[float, float] | None = None,
+    ) -> int:
+        key = (label, *operands)
+        if key not in self._slots:
+            self._steps.append(_Step(self._slot(key), function, tuple(operands), span, closure))
+        return self._slots[key]
+
+    def _compile(self, node: Expr, operands: list[int], span: Span | None = None) -> int:
+        span = span or node.span
+        if isinstance(node, Number):
+            self._numbers[self._slot(node.value)] = as_value(node.value)
+            return self._slot(node.value)
+        if isinstance(node, Name):
+            return self._variables.setdefault(node.name, (self._slot(node.name), span))[0]
+        if isinstance(node, Constant):
+            return self._emit(node.name, arithmetic.CONSTANTS[node.name], operands, span)
+        if isinstance(node, Negate):
+            return self._emit("negate", arithmetic.negate, operands, span)
+        if isinstance(node, Binary):
+            return self._emit(node.operator, arithmetic.OPERATORS[node.operator], operands, span)
+        assert isinstance(node, Call)
+        if node.function in CATALOGUE:
+            return self._compile_entry(node, operands, span)
+        closure = (0, math.inf) if node.function == "sqrt" else None
+        return self._emit(node.function, arithmetic.FUNCTIONS[node.function], operands, span, closure)
+
+    def _compile_entry(self, call: Call, operands: list[int], span: Span | None) -> int:
+        entry, checked = CATALOGUE[call.function], {}
+        for parameter, operand, argument in zip(entry.parameters, operands, call.arguments, strict=True):
+            check, domain = partial(check_domain, entry, parameter), parameter.domain
+            place = argument.span if span is call.span else span
+            checked[parameter.name] = self._emit(domain, check, [operand], place, (domain.low, domain.high))
+        if entry.name in KERNELS:
+            return self._emit(entry.name, KERNELS[entry.name], list(checked.values()), span)
+
+        def inline(node: Expr, parts: list[int]) -> int:
+            return checked[node.name] if isinstance(node, Name) else self._compile(node, parts, span)
+
+        body = closed_form(entry.name)
+        assert body is not None
+        return fold(body, inline)

@@ -1,0 +1,1 @@
+"""The functions that have no closed form, on certified values."""

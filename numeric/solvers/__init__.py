@@ -1,0 +1,1 @@
+"""Roots: mpmath proposes one, and Arb certifies it."""

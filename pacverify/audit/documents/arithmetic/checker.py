@@ -1,0 +1,248 @@
+"""One document, from its text to its findings. A slip is reported once, and then followed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from pacverify.audit.documents.arithmetic import slips
+from pacverify.audit.documents.arithmetic.chains import Chain, Side, Step, split_chains
+from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
+from pacverify.audit.documents.arithmetic.scope import Scope
+from pacverify.audit.documents.arithmetic.steps import Judge, Outcome
+from pacverify.audit.documents.arithmetic.tolerance import Comparison
+from pacverify.audit.documents.arithmetic.values import order
+from pacverify.audit.documents.arithmetic.wording import Wording
+from pacverify.audit.documents.read.excerpts import Excerpt
+from pacverify.audit.documents.read.macros import Macros
+from pacverify.audit.documents.read.masking import mask
+from pacverify.audit.documents.read.passages import Passage, find_passages
+from pacverify.audit.documents.read.silencers import Silencers
+from pacverify.audit.documents.read.sources import Source
+from pacverify.core.errors import FormulaError, Span, shorten, underline
+from pacverify.core.findings import Finding, Verdict
+from pacverify.formulas.tree import Expr, Number
+from pacverify.numeric.certified.intervals import Value
+from pacverify.numeric.certified.rounding import decimal_bounds
+
+_BEST_FIRST = (Verdict.CONSISTENT, Verdict.NEGLIGIBLE, Verdict.WRONG)
+_CONTEXT = 200
+
+
+class _Correction(NamedTuple):
+    value: Value
+    origin: int  # the index of the slip's finding
+    until: int  # the offset up to which the printed number is taken for this quantity
+
+
+def check_document(source: Source) -> list[Finding]:
+    return _Checker(source).run()
+
+
+class _Checker:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.macros = Macros(mask(source.text, source.syntax))
+        self.wording = Wording(self.macros.text)
+        self.scope = Scope(self.wording)
+        self.rounded: set[Fraction] = set()
+        self.judge = Judge(self.wording, self.scope, self.rounded)
+        self.corrections: dict[Fraction, _Correction] = {}
+        self.findings: list[Finding] = []
+        self.silencers = Silencers(source.text, self.wording)
+
+    def run(self) -> list[Finding]:
+        for paragraph in self._paragraphs():
+            self.scope.open_paragraph(chain for _, chains in paragraph for chain in chains)
+            for passage, chains in paragraph:
+                if passage.fault:
+                    self._report(passage.place, Verdict.UNCHECKED, passage.fault)
+                for chain in chains:
+                    self._check_chain(passage, chain)
+                    self.scope.bind(chain)
+        return self.findings
+
+    def _paragraphs(self) -> Iterator[list[tuple[Passage, list[Chain]]]]:
+        """The passages of each paragraph. A display that stands alone belongs to the paragraph before it."""
+        paragraph: list[tuple[Passage, list[Chain]]] = []
+        end = -1
+        for passage in find_passages(self.macros):
+            start, stop = self.wording.paragraph(passage.place.start)
+            stands_alone = passage.place.start - start < 4 and self.wording.paragraph(start - 1).start < end
+            if start > end and not (stands_alone and stop - passage.place.end < 6):
+                yield paragraph
+                paragraph = []
+            end = self.wording.paragraph(passage.place.end - 1).end
+            paragraph.append((passage, [] if passage.fault else split_chains(Excerpt.joined(passage.parts))))
+        yield paragraph
+
+    def _check_chain(self, passage: Passage, chain: Chain) -> None:
+        slipped: Step | None = None
+        for index, (relation, offset) in enumerate(chain.relations):
+            step = Step(passage, chain, index, chain.sides[index], relation, offset, chain.sides[index + 1])
+            outcome = self.judge.judge(step)
+            if chain.unbalanced and step.is_last:
+                outcome = Outcome(Verdict.UNCHECKED, reason="not read: a bracket is never closed")
+            if outcome and slipped and outcome.verdict is Verdict.WRONG:
+                # Only the side in the middle may be miscopied.
+                around = self.judge.judge(replace(step, left=slipped.left))
+                outcome = (
+                    around
+                    if around and around.comparison and around.verdict is not Verdict.WRONG
+                    else outcome
+                )
+            if outcome:
+                try:
+                    self._conclude(step, outcome)
+                except FormulaError as error:
+                    self._report(step.place, Verdict.UNCHECKED, f"no value: {error.cause}")
+            if relation == "~" and len(step.right.tokens) == 1:
+                self._note_rounded(step.right)
+            slipped = step if outcome and outcome.verdict is Verdict.WRONG and relation in "=~" else None
+
+    def _note_rounded(self, side: Side) -> None:
+        if isinstance(read := read_side(side.text, self.scope.usual), Quantity) and read.printed:
+            self.rounded.add(read.printed.value)
+
+    def _conclude(self, step: Step, outcome: Outcome) -> None:
+        comparison, verdict = outcome.comparison, outcome.verdict
+        if comparison is None:
+            return self._report(self._place(step), verdict, outcome.reason)
+        carried = {
+            number.value: correction
+            for number in comparison.given.numbers
+            if (correction := self.corrections.get(number.value)) and step.offset <= correction.until
+        }
+        if carried:
+            mended = replace(comparison, corrected={key: c.value for key, c in carried.items()})
+            origin = min(correction.origin for correction in carried.values())
+            if self._follow(step, verdict, mended, origin):
+                return None
+        if verdict is Verdict.WRONG:
+            return self._report_slip(step, comparison)
+        value, result = comparison.value(comparison.given.tree), comparison.result
+        if result.printed and step.relation in "=~" and order(value, comparison.value(result.tree)):
+            self.rounded.add(result.printed.value)
+            is_sample_size = result.printed.place == 0 and step.chain.relations[0][0] in (">=", ">")
+            if is_sample_size and order(value, comparison.value(result.tree)) < 0:
+                verdict = Verdict.CONSISTENT
+        message = "holds"
+        if verdict is Verdict.NEGLIGIBLE:
+            difference = slips.difference(comparison, comparison.given.tree, result.tree)
+            message = f"within one unit in the last place: {difference}"
+        elif unusual := sorted(
+            a.value for a in (comparison.left.unusual | comparison.right.unusual) - self.scope.usual
+        ):
+            message = f"holds, reading {' and '.join(unusual)}"
+        return self._report(self._place(step), verdict, message, comparison)
+
+    def _report_slip(self, step: Step, comparison: Comparison) -> None:
+        if self.silencers.silence(step.place):
+            return self._report(self._place(step), Verdict.UNCHECKED, "silenced by a comment")
+        given, result = slips.culprit(comparison)
+        message = slips.difference(comparison, given, result)
+        if Quantity.of(given).has_bare_log:
+            message += f" (with log in base {comparison.base})"
+        if variables := sorted(comparison.left.variables | comparison.right.variables):
+            message += (
+                f" (with the {'values' if variables[1:] else 'value'} given to {', '.join(variables)} above)"
+            )
+        self._report(self._place(step), Verdict.WRONG, message, comparison, (given, result))
+        if step.relation in "=~":
+            self._correct(step, result, comparison.value(given), len(self.findings) - 1)
+        return None
+
+    def _correct(self, step: Step, number: Expr, value: Value, origin: int) -> None:
+        if isinstance(number, Number) and number.printed:
+            until = step.chain.sides[-1].place.end + slips.reach(number.printed)
+            self.corrections[number.value] = _Correction(value, origin, until)
+
+    def _follow(self, step: Step, verdict: Verdict, mended: Comparison, origin: int) -> bool:
+        """Report a step that uses a slip's result. False if the slip has no bearing on it."""
+        grade, slip, place = mended.grade(), self.findings[origin], self._place(step)
+        if _BEST_FIRST.index(grade) > _BEST_FIRST.index(verdict):
+            parts = slips.pairs(mended.given.tree, mended.result.tree) if step.relation in "=~" else []
+            changed = [
+                (given, result)
+                for given, result in parts
+                if isinstance(result, Number)
+                and result.printed
+                and not slips.is_rounding(mended.value(given), result.printed)
+            ]
+            values = [(result, mended.value(given)) for given, result in changed]
+            fixes = [
+                f"{slips.written(result)} should be {slips.figures(value, result)}"
+                for result, value in values
+            ]
+            whole = slips.difference(mended, mended.given.tree, mended.result.tree)
+            message = f"carries the slip of line {slip.line}: {' and '.join(fixes) or f'corrected, {whole}'}"
+            self._report(place, Verdict.INHERITED, message, mended, changed[0] if changed else None)
+            for result, value in values:
+                self._correct(step, result, value, origin)
+            return True
+        if grade is Verdict.WRONG or not mended.result.printed or step.relation not in "=~":
+            return False
+        kept = slips.written(mended.result.tree)
+        self._report(place, grade, f"holds: {kept} survives the slip of line {slip.line}", mended)
+        if "survives" not in slip.details:
+            message = f"{slip.message}; the result {kept} survives the slip"
+            self.findings[origin] = replace(slip, message=message, details={**slip.details, "survives": kept})
+        return True
+
+    def _place(self, step: Step) -> Span:
+        """The step; or, if it runs over several lines, its part on the line of the relation."""
+        place = step.place
+        if self.source.text.find("\n", place.start, step.offset) < 0:
+            return place
+        return Span(step.offset, place.end)
+
+    def _report(
+        self,
+        place: Span,
+        verdict: Verdict,
+        message: str,
+        comparison: Comparison | None = None,
+        part: tuple[Expr, Expr] | None = None,
+    ) -> None:
+        source = self.source
+        line, column = source.place(place.start)
+        end_line, end_column = source.place(place.end - 1)
+        first = max(0, place.start - _CONTEXT)
+        stop = min(place.end, place.start + _CONTEXT)
+        shown, carets = underline(
+            source.text[first : stop + _CONTEXT], Span(place.start - first, stop - first)
+        )
+        details: dict[str, Any] = {
+            "end_line": end_line,
+            "end_column": end_column,
+            "source": shown,
+            "underline": carets,
+        }
+        if cell := source.cell(place.start):
+            details["cell"] = cell
+        printed = low = high = None
+        if comparison:
+            given, result = part or (comparison.given.tree, comparison.result.tree)
+            value = comparison.value(given)
+            low, high = map(str, decimal_bounds(value, 17))
+            printed = (
+                slips.number_text(result.printed) if isinstance(result, Number) and result.printed else None
+            )
+            if part:
+                details["corrected"] = slips.figures(value, result)
+        where = f"{source.path}:{line}:{column}"
+        finding = Finding(
+            where,
+            verdict,
+            shorten(message, 400),
+            source.path,
+            line,
+            column,
+            printed,
+            low,
+            high,
+            details=details,
+        )
+        self.findings.append(finding)

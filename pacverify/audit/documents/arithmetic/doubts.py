@@ -1,0 +1,254 @@
+"""Reasons why a step that fails may still be no slip. Any one of them makes it unchecked."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from pacverify.audit.documents.arithmetic.chains import Step
+from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
+from pacverify.audit.documents.arithmetic.scope import Scope
+from pacverify.audit.documents.arithmetic.slips import is_rounding, pairs
+from pacverify.audit.documents.arithmetic.tolerance import Comparison, significant_digits
+from pacverify.audit.documents.arithmetic.values import order, widened
+from pacverify.audit.documents.arithmetic.wording import Wording, base_of, is_convertible
+from pacverify.core.findings import Verdict
+from pacverify.core.printed import Printed
+from pacverify.formulas.latex.readings import Ambiguity
+from pacverify.formulas.tree import Binary, Call, Constant, Expr, Number, walk
+from pacverify.numeric.certified.intervals import as_value, between
+
+_RANGE_OR_DATE = re.compile(r"[0-9.]+%?[-–−][0-9.]+%?|[0-9]+([-/])[0-9]+\1[0-9]+")
+_SCORE_OR_SIZE = re.compile(r"[0-9]+(?:/| ?x ?)[0-9]+")
+_NUMBERED = re.compile(r"[0-9.]+ [-–] ")  # Step 1 - …
+_SURCHARGE = re.compile(r"[0-9.,]+\s*[-−+]\s*[0-9.]+\s*\\?%")
+_OF_SHARES = frozenset({"log", "log2", "log10", "ln", "sqrt"})
+_PERCENT = Fraction(1, 100)
+_PREFIXES = [Fraction(1000) ** power for power in (-4, -3, -2, -1, 1, 2, 3, 4)]
+_REPEATING = re.compile(r"[0-9]*\.[0-9]*\([0-9]+\)")
+_E_AS_TEN = re.compile(r"([0-9.]+) ?e\^\{?(-?[0-9]{1,2})\}?")
+_LEADING_ZERO = re.compile(r"(?<![0-9.,}])0[0-9]")
+
+
+def in_words(step: Step, comparison: Comparison, wording: Wording) -> str:
+    place, start = step.place, step.chain.sides[0].place.start
+    if doubt := step.left.doubt or step.right.doubt or wording.excuse(step.passage.place, place):
+        return doubt
+    has_comma = Ambiguity.LIST in comparison.left.met | comparison.right.met
+    if (step.is_last and step.chain.in_list) or (has_comma and not wording.has_decimal_commas):
+        return "the comma may part the items of a list"
+    if step.offset in step.passage.spoken and (
+        comparison.left.printed or wording.spoken_doubt(start, step.offset, place.end, alone=step.is_first)
+    ):
+        return "the words may relate something other than these two numbers"
+    solvable = step.relation not in "=~" or bool(comparison.left.variables or comparison.right.variables)
+    if step.is_first and step.is_last and wording.is_condition(place.start, solvable=solvable):
+        return "it reads as a condition"
+    if step.relation not in "=~" and wording.is_answered_no(step.chain.sides[-1].place.end):
+        return "it is a test, and the text says that it fails"
+    is_exact = step.relation == "=" and comparison.left.is_whole and comparison.right.is_whole
+    if (step.relation == "~" and wording.is_rough(place)) or (is_exact and wording.is_hedged(place.end)):
+        return "the text speaks of a rough approximation"
+    if wording.text[step.offset - 1 : step.offset + 1] == "!=":
+        return "!= may mean “differs from”"
+    if (
+        wording.speaks_of_percent(place)
+        and "%" not in step.right.text
+        and _is_rescaled(comparison, [_PERCENT])
+    ):
+        return "the result may be in percent"
+    return _in_bare_text(step, comparison, wording) if step.passage.bare and step.is_first else ""
+
+
+def _in_bare_text(step: Step, comparison: Comparison, wording: Wording) -> str:
+    left, text, start = comparison.left, step.left.text, step.place.start
+    elaborate = bool(left.functions or left.numbers[2:]) and not _NUMBERED.match(text)
+    if not wording.starts_cleanly(start, elaborate=elaborate):
+        return "the calculation may begin in the words before it"
+    if left.functions and wording.before(start).rstrip().endswith(("-", "–")):
+        return "the dash before it may be a minus"
+    is_below = order(comparison.value(left.tree), comparison.value(comparison.right.tree)) < 0
+    if _RANGE_OR_DATE.fullmatch(text) and step.right.text[0] not in "-−":
+        if "/" in text or is_below or (left.is_whole and not comparison.right.is_whole):
+            return "it may be a range or a date"
+    elif _SCORE_OR_SIZE.fullmatch(text) and comparison.right.is_whole and wording.unit_after(step.place.end):
+        return "it may be a score or a size, not a calculation"
+    return ""
+
+
+def in_units(step: Step, comparison: Comparison, unit: str) -> str:
+    given = comparison.given
+    converts = {"2": "ln", "e": "log2"}.get(base_of(unit) or "") in given.functions and not given.numbers[1:]
+    differs = step.left.unit.removesuffix("s") not in ("", unit.removesuffix("s"))
+    has_prefix = step.right.unit and not base_of(unit) and _is_rescaled(comparison, _PREFIXES)
+    unsure = converts or differs or has_prefix or is_convertible(unit)
+    return "its sides may be in different units" if unsure else ""
+
+
+def in_names(step: Step, comparison: Comparison, scope: Scope, wording: Wording) -> str:
+    left, right = comparison.left, comparison.right
+    if scope.name_of(step.left) or scope.name_of(step.right):
+        return "it may give a variable its value"
+    if doubt := scope.doubt(left.names | right.names, step.offset):
+        return doubt
+    if all(side.variables for side in (left, right)) or (
+        step.relation not in "=~" and (left.variables or right.variables)
+    ):
+        return "it may be an equation to solve, or a condition"
+    if Ambiguity.FUNCTION_VALUE in left.met | right.met:
+        return "a name before a bracket may be a function"
+    if Ambiguity.INDEX in left.met | right.met and (left.variables or right.variables):
+        return "a raised number in brackets may be an index"
+    if "pi" in left.names | right.names and wording.has_variable_pi:
+        return "pi may be a variable here"
+    printed = comparison.result.printed
+    is_measured = step.relation == "~" or (printed and significant_digits(printed) > 2)
+    if not is_measured and (_has_loose_constant(left) or _has_loose_constant(right)):
+        return "e or pi may be a variable here"
+    return ""
+
+
+def in_shape(step: Step, comparison: Comparison) -> str:
+    left, right = comparison.left, comparison.right
+    if step.relation == "!=":
+        return "its sides are too close to tell apart"
+    if left.printed and right.printed and not _is_conversion(step, left.printed, right.printed):
+        return "it relates two bare numbers, with no arithmetic"
+    if step.relation == "~" and _is_loose(comparison):
+        return "it is an approximation with no stated precision"
+    if _runs_on(comparison):
+        return "the right side starts with the left side's value, and goes on"
+    if step.relation in "=~" and (_has_rounded_operands(comparison) or _rounds_each_part(comparison)):
+        return "its operands seem to be rounded"
+    if _is_nearly_right(comparison):
+        return "it is right to six digits, and may come from a series or from single precision"
+    texts = step.left.text, step.right.text
+    if _SURCHARGE.fullmatch(step.left.text) and "%" not in step.right.text and left.numbers[0].value > 1:
+        return "the percentage may be a share of the number before it"
+    if any(map(_REPEATING.fullmatch, texts)):
+        return "the brackets may hold a repeating decimal or an uncertainty"
+    if left.is_whole and right.is_whole and any(map(_looks_binary, texts)):
+        return "its numbers may be binary"
+    for text, other in zip(texts, (right, left), strict=True):
+        written = _E_AS_TEN.fullmatch(text)
+        if written and other.printed and Fraction(f"{written[1]}e{written[2]}") == other.printed.value:
+            return "e may stand for a power of ten"
+    return ""
+
+
+def _has_rounded_operands(comparison: Comparison) -> bool:
+    """Whether plain arithmetic was done on longer numbers than it prints, as in 0.94 − 0.69 = 0.247."""
+    given, printed = comparison.given, comparison.result.printed
+    short = [n.printed for n in given.numbers if n.printed and n.printed.place < 0 and n.printed.digits == 2]
+    if given.functions:  # only shares, as 0.33 for a third: an exponent such as 0.35 is meant as it stands
+        short = [number for number in short if 0 < number.value < 1 and number.value * 100 % 5]
+    is_worked = given.numbers[1:] or given.functions
+    if (
+        not (printed and printed.digits > 2 and short and is_worked)
+        or given.functions - _OF_SHARES
+        or given.names
+    ):
+        return False
+    if replace(comparison, rounded={number.value for number in short}).grade() is Verdict.WRONG:
+        return False
+    is_sum = all(node.operator in "+-" for node in walk(given.tree) if isinstance(node, Binary))
+    if is_sum and not given.functions:
+        return all(printed.place < number.printed.place for number in given.numbers if number.printed)
+    size, tree = abs(printed.value), given.tree
+    if isinstance(tree, Binary) and tree.operator == "-" and isinstance(tree.left, Number):
+        size = max(size, tree.left.value * (tree.left.value < 1))  # a gain is a small difference of entropies
+    return order(comparison.value(tree), widened(as_value(printed.value), size / 100)) == 0
+
+
+def _rounds_each_part(comparison: Comparison) -> bool:
+    """Whether the sides differ only in parts that are rounded, however coarsely: ln 1000 + ln 20 = 7 + 3."""
+    return all(
+        isinstance(result, Number) and result.printed and is_rounding(comparison.value(given), result.printed)
+        for given, result in pairs(comparison.left.tree, comparison.right.tree)
+    )
+
+
+def _is_nearly_right(comparison: Comparison) -> bool:
+    printed = comparison.result.printed
+    if comparison.relation != "~" or not printed or printed.place >= 0:
+        return False
+    near = widened(as_value(printed.value), abs(printed.value) / 500_000)
+    return order(comparison.value(comparison.given.tree), near) == 0
+
+
+def _is_rescaled(comparison: Comparison, scales: list[Fraction]) -> bool:
+    """Whether the sides differ by one of these factors, as in 0.5/1000 = 0.5 mA."""
+    printed, value = comparison.result.printed, comparison.value(comparison.given.tree, Fraction(1))
+    if printed is None:
+        return False
+    low, high = printed.value - printed.unit, printed.value + printed.unit
+    return any(order(value, between(low * scale, high * scale)) == 0 for scale in scales)
+
+
+def _looks_binary(text: str) -> bool:
+    return bool(_LEADING_ZERO.search(text)) and not re.search(r"[2-9\\]", text)
+
+
+def _has_loose_constant(side: Quantity) -> bool:
+    """Whether e or π stands anywhere but under an exponent or inside a function."""
+    nodes = list(walk(side.tree))
+    bases = sum(isinstance(n, Binary) and n.operator == "^" and n.left == Constant("e") for n in nodes)
+    return not side.functions and sum(isinstance(node, Constant) for node in nodes) > bases
+
+
+def _is_conversion(step: Step, left: Printed, right: Printed) -> bool:
+    """Whether one number is the other rounded or rewritten, or a result is compared with a threshold."""
+    if not step.is_first:
+        is_result = step.chain.relations[step.index - 1][0] in "=~"
+        return is_result if step.relation not in "=~" else left.place != 0 or "%" in right.text
+    if step.relation not in "=~" or ("%" in left.text) == ("%" in right.text):
+        return step.relation in "=~" and any(
+            "10" in number.text and "^" in number.text for number in (left, right)
+        )
+    share = right if "%" in left.text else left
+    return share.place < 0 and abs(share.value) < 1
+
+
+def _is_loose(comparison: Comparison) -> bool:
+    """Whether ≈ joins two formulas, as in e^x ≈ 1 + x; or gives a figure in steps of five."""
+    if comparison.is_flipped:  # 0.48 ≈ 1/2
+        return True
+    if printed := comparison.result.printed:
+        step = printed.unit * 10 ** (printed.digits - significant_digits(printed))
+        reach = widened(comparison.value(comparison.result.tree), step * Fraction(5, 2))
+        by_fives = significant_digits(printed) == 2 and printed.value / step % 5 == 0
+        return by_fives and order(comparison.value(comparison.given.tree), reach) == 0
+    if power_of_ten(comparison.right.tree) is not None:
+        return False
+    parts = pairs(comparison.left.tree, comparison.right.tree)
+    if parts and all(_drops_small_term(comparison, *part) for part in parts):
+        return True
+    if parts and all(_is_decimal(result, 2) for _, result in parts):
+        return False
+    numbers = comparison.right.numbers
+    return 2 * sum(_is_decimal(number, 3) for number in numbers) <= len(numbers)
+
+
+def _drops_small_term(comparison: Comparison, given: Expr, result: Expr) -> bool:
+    """0.001 + 0.05 ≈ 0.05."""
+    if not (isinstance(given, Binary) and given.operator in "+-" and isinstance(result, Number)):
+        return False
+    near = widened(as_value(result.value), abs(result.value) / 20)
+    return result in (given.left, given.right) and order(comparison.value(given), near) == 0
+
+
+def _is_decimal(node: Expr, digits: int) -> bool:
+    printed = node.printed if isinstance(node, Number) else None
+    return printed is not None and printed.place < 0 and printed.digits >= digits
+
+
+def _runs_on(comparison: Comparison) -> bool:
+    """2 + 3 = 5 × 2 = 10, or a result with a remark after it: 3/4 = 0.75 (75%)."""
+    node = first = comparison.right.tree
+    while isinstance(first, Binary) or (isinstance(first, Call) and first.function == "factorial"):
+        first = first.left if isinstance(first, Binary) else first.arguments[0]
+    if first is node or not (isinstance(first, Number) and first.printed) or comparison.left.printed:
+        return False
+    radius = first.printed.unit if first.printed.place and first.printed.digits > 1 else Fraction(0)
+    return order(comparison.value(comparison.left.tree), widened(comparison.value(first), radius)) == 0

@@ -1,0 +1,1 @@
+"""What would make a mismatch fit. A fit changes no verdict."""

@@ -1,0 +1,1 @@
+"""From a file to printed bounds and their inputs."""

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, findings, escaping, files, printed numbers and the reader of tables."""

@@ -1,0 +1,1 @@
+"""The exact expression tree, its parsers and writers, and the registry of functions."""

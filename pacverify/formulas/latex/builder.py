@@ -1,0 +1,297 @@
+"""The grammar's rules, turned into nodes of the expression tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextvars import ContextVar
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from lark import Transformer
+
+from pacverify.core.errors import FormulaError, LimitError, Span
+from pacverify.core.printed import Printed
+from pacverify.formulas.latex.readings import Ambiguity, Reading
+from pacverify.formulas.latex.scanner import Lexeme
+from pacverify.formulas.latex.terms import Factor, Head, Item, group_term, join, span_of
+from pacverify.formulas.tree import (
+    Binary,
+    Call,
+    Chain,
+    Constant,
+    Expr,
+    Name,
+    Negate,
+    Number,
+    Side,
+    children,
+    free_names,
+    walk,
+)
+
+_MAX_RADICAND = 100  # parts under an odd root
+
+# One parser serves every formula, so the text and the reading in hand reach its callbacks through this.
+CURRENT: ContextVar[tuple[str, Reading]] = ContextVar("current")
+
+_LOGARITHMS: dict[Expr, str] = {
+    Number(Fraction(2)): "log2",
+    Number(Fraction(10)): "log10",
+    Constant("e"): "ln",
+}
+_DIFFERENTIALS = (Name("d"), Name("partial"))
+_MINUS_ONE = Negate(Number(Fraction(1)))
+
+
+class _Script(NamedTuple):
+    type: str
+    value: Expr
+    end: int
+    loose: bool = False  # a signed exponent without braces
+
+
+def _value(item: Factor | Head) -> Expr:
+    if isinstance(item, Head):
+        raise FormulaError("an argument is missing after this", item.span)
+    return item.value
+
+
+def _factor(node: Expr) -> Factor:
+    return Factor((node,), span_of(node))
+
+
+def _named(name: Any, span: Span) -> Expr:
+    return Constant(name, span=span) if name in ("pi", "e", "oo") else Name(name, span=span)
+
+
+def _with_suffix(node: Expr, suffix: str, span: Span) -> Expr:
+    if not isinstance(node, Name | Constant):
+        raise FormulaError("only a name can have a subscript, a prime or an accent", span)
+    stem = node.name.rstrip("'")
+    return Name(stem + suffix + node.name[len(stem) :], span=span)
+
+
+def _with_scripts(node: Expr, scripts: Sequence[Lexeme | _Script]) -> Expr:
+    start, exponents = span_of(node).start, []
+    for script in scripts:
+        span = Span(start, script.end)
+        if isinstance(script, _Script):
+            exponents.append(script.value)
+        elif script.type in ("SUBSCRIPT", "PRIME"):
+            node = _with_suffix(node, "'" if script.type == "PRIME" else f"_{script.value}", span)
+        elif exponents or (script.type == "BANG" and isinstance(node, Call) and node.function == "factorial"):
+            raise FormulaError("this sign needs brackets before it", Span(script.start, script.end))
+        else:
+            node = Call("factorial", (node,), span=span) if script.type == "BANG" else _percent(node, span)
+    if not exponents:
+        return node
+    exponent = exponents.pop()
+    for lower in reversed(exponents):
+        exponent = join("^", lower, exponent)
+    return Binary("^", node, exponent, span=Span(start, scripts[-1].end))
+
+
+def _percent(node: Expr, span: Span) -> Expr:
+    text, reading = CURRENT.get()
+    if reading.takes(Ambiguity.PERCENT_UNIT):
+        return replace(node, span=span)
+    if isinstance(node, Number) and node.printed:
+        written = text[span.start : span.end]
+        printed = Printed(written, node.value / 100, node.printed.place - 2, node.printed.digits)
+        return Number(printed.value, printed, span=span)
+    return Binary("/", node, Number(Fraction(100), span=span), span=span)
+
+
+def _derivative(variable: Expr, order: Expr | None, span: Span) -> Head:
+    rest = (variable, order) if order else (variable,)
+    return Head(lambda parts, whole: Call("diff", (*parts, *rest), span=whole), span, takes_rest=True)
+
+
+def _power_parts(node: Expr) -> tuple[Expr, Expr | None]:
+    return (node.left, node.right) if isinstance(node, Binary) and node.operator == "^" else (node, None)
+
+
+def _leibniz(top: Expr, bottom: Expr, span: Span) -> Factor | Head | None:
+    """d/dx, d²/dx² or df/dx; None for an ordinary fraction."""
+    if not (isinstance(bottom, Binary) and bottom.operator == "*"):
+        return None
+    sign, (variable, order) = bottom.left, _power_parts(bottom.right)
+    factors: list[Expr] = []
+    while isinstance(top, Binary) and top.operator == "*":
+        factors.insert(0, top.right)
+        top = top.left
+    if sign not in _DIFFERENTIALS or _power_parts(top) != (sign, order) or not isinstance(variable, Name):
+        return None
+    head = _derivative(variable, order, span)
+    if not factors:
+        return head
+    function = factors[0]
+    for factor in factors[1:]:
+        function = join("*", function, factor)
+    return _factor(head.apply((function,), span))
+
+
+def _quotient(kind: str, top: Expr, bottom: Expr, span: Span) -> Factor | Head:
+    if kind == "binom":
+        return _factor(Call("binom", (top, bottom), span=span))
+    return _leibniz(top, bottom, span) or Factor((Binary("/", top, bottom, span=span),), span, "fraction")
+
+
+def _widen_limit(first: Expr, rest: list[tuple[Any, Expr]]) -> Expr:
+    """In lim f(x) − x, the later terms that hold the limit's variable are under the limit too."""
+    assert isinstance(first, Call)
+    body, variable, *place = first.arguments
+    assert isinstance(variable, Name)
+    held = max((i + 1 for i, (_, term) in enumerate(rest) if variable.name in free_names(term)), default=0)
+    for operator, term in rest[:held]:
+        body = join(operator, body, term)
+    del rest[:held]
+    return Call("limit", (body, variable, *place), span=Span(span_of(first).start, span_of(body).end))
+
+
+class Builder(Transformer[Any, Chain]):
+    def chain(self, parts: list[Any]) -> Chain:
+        span = Span(span_of(parts[0]).start, span_of(parts[-1]).end)
+        return Chain(tuple(parts[::2]), tuple(relation.value for relation in parts[1::2]), span=span)
+
+    def sum(self, parts: list[Any]) -> Expr:
+        reading = CURRENT.get()[1]
+        terms: list[tuple[Any, Expr]] = []
+        signs: list[Lexeme] = []
+        for part in parts:
+            if isinstance(part, Lexeme):
+                signs.append(part)
+                continue
+            operator = signs.pop(0).value if terms else None
+            terms.append((operator, group_term(part, reading, signs)))
+            signs = []
+        result, rest = terms[0][1], terms[1:]
+        if isinstance(result, Call) and result.function == "limit" and isinstance(parts[0][0], Head):
+            result = _widen_limit(result, rest)
+        for operator, term in rest:
+            result = join(operator, result, term)
+        return result
+
+    def term(self, items: list[Item]) -> list[Item]:
+        return items
+
+    def scripted(self, parts: list[Any]) -> Factor | Head:
+        atom, *scripts = parts
+        if isinstance(atom, Factor) and atom.shape == "brackets":
+            return replace(atom, after=lambda node: _with_scripts(node, scripts))
+        node = _with_scripts(_value(atom), scripts)
+        if isinstance(node, Name) and node.name.startswith("partial_"):
+            return _derivative(Name(node.name.removeprefix("partial_"), span=node.span), None, span_of(node))
+        loose = isinstance(scripts[-1], _Script) and scripts[-1].loose
+        return Factor((node,), span_of(node), "loose power" if loose else "other")
+
+    def function(self, parts: list[Any]) -> Head:
+        token, *scripts = parts
+        name, span = token.value, Span(token.start, parts[-1].end)
+        primes = sum(script.type == "PRIME" for script in scripts)
+        found = {script.type: script.value for script in scripts if script.type != "PRIME"}
+        base, power = found.get("base"), found.get("power")
+        if name == "kl" and power == _MINUS_ONE:
+            name, power = "kl_inverse", None
+            del found["power"]
+            scripts.pop()
+        allowed = {"base", "power"} if name == "log" else {"power"}
+        if found.keys() - allowed or len(found) + primes != len(scripts) or power == _MINUS_ONE:
+            raise FormulaError(f"cannot tell what this mark on {name} means", span)
+
+        def apply(arguments: tuple[Expr, ...], whole: Span) -> Expr:
+            simple = _LOGARITHMS.get(base) if isinstance(base, Number | Constant) else None
+            node: Expr = Call(simple or name, arguments, primes, span=whole)
+            if base and not simple:
+                node = Binary("/", node, Call(name, (base,), span=span), span=whole)
+            return Binary("^", node, power, span=whole) if power else node
+
+        return Head(apply, span)
+
+    def limit(self, parts: list[Any]) -> Head:
+        tokens = {part.type: part for part in parts if isinstance(part, Lexeme)}
+        name, arrow = tokens["NAME"], tokens["ARROW"]
+        variable = name.value + (f"_{tokens['SUBSCRIPT'].value}" if "SUBSCRIPT" in tokens else "")
+        point = parts[parts.index(arrow) + 1]
+        rest: list[Expr] = [Name(variable, span=Span(name.start, arrow.start)), point]
+        mark = tokens.get("SIDE", arrow)
+        if mark.value and point not in (Constant("oo"), Negate(Constant("oo"))):
+            rest.append(Side("+" if mark.value == "+" else "-", span=Span(mark.start, mark.end)))
+        span = Span(parts[0].start, parts[-1].end)
+        return Head(lambda body, whole: Call("limit", (*body, *rest), span=whole), span, takes_rest=True)
+
+    def superscript(self, parts: list[Any]) -> _Script:
+        value, has_sign = _value(parts[-1]), len(parts) == 3
+        if has_sign and parts[1].value == "-":
+            value = Negate(value, span=Span(parts[1].start, parts[-1].span.end))
+        if isinstance(value, Number) and parts[-1].shape == "brackets":
+            CURRENT.get()[1].met.add(Ambiguity.INDEX)
+        return _Script("power", value, parts[-1].span.end, has_sign)
+
+    def base(self, parts: list[Any]) -> _Script:
+        return _Script("base", _value(parts[1]), parts[1].span.end)
+
+    def number(self, parts: list[Lexeme]) -> Factor:
+        _, decimal, start, end = parts[0]
+        span, written = Span(start, end), CURRENT.get()[0][start:end]
+        try:
+            printed = Printed.read(decimal, text=written if written.isascii() else None)
+        except LimitError as error:
+            raise LimitError(error.cause, span) from None
+        return Factor((Number(printed.value, printed, span=span),), span)
+
+    def name(self, parts: list[Lexeme]) -> Factor:
+        return _factor(_named(parts[0].value, Span(parts[0].start, parts[0].end)))
+
+    def accent(self, parts: list[Any]) -> Factor:
+        span = Span(parts[0].start, parts[1].span.end)
+        return _factor(_with_suffix(_value(parts[1]), f"_{parts[0].value}", span))
+
+    def brackets(self, parts: list[Any]) -> Factor:
+        opening, closing, inner = parts[0], parts[-1], tuple(parts[1:-1:2])
+        span = Span(opening.start, closing.end)
+        if opening.value != closing.value:
+            raise FormulaError("this bracket is closed by one of another kind", span)
+        if opening.value in ("abs", "ceil", "floor"):
+            return _factor(Call(opening.value, inner, span=span))
+        return Factor(inner, span, "brackets")
+
+    def braces(self, parts: list[Any]) -> Factor:
+        span = Span(parts[0].start, parts[2].end)
+        # {(x)} is still a bracket to the function before it.
+        start = span_of(parts[1]).start
+        is_bracket = CURRENT.get()[0][start] in "([" and all(
+            span_of(c).start > start for c in children(parts[1])
+        )
+        return Factor((replace(parts[1], span=span),), span, "brackets" if is_bracket else "other")
+
+    def over(self, parts: list[Any]) -> Factor | Head:
+        return _quotient(parts[2].value, parts[1], parts[3], Span(parts[0].start, parts[4].end))
+
+    def fraction(self, parts: list[Any]) -> Factor | Head:
+        span = Span(parts[0].start, parts[2].span.end)
+        return _quotient(parts[0].value, _value(parts[1]), _value(parts[2]), span)
+
+    def root(self, parts: list[Any]) -> Factor:
+        span, radicand = Span(parts[0].start, parts[-1].span.end), _value(parts[-1])
+        if len(parts) == 2:
+            return _factor(Call("sqrt", (radicand,), span=span))
+        exponent = Binary("/", Number(Fraction(1), span=span), parts[2], span=span)
+        is_odd = isinstance(parts[2], Number) and parts[2].value % 2 == 1
+        if is_odd and isinstance(radicand, Negate) and isinstance(radicand.operand, Number):
+            return _factor(Negate(Binary("^", radicand.operand, exponent, span=span), span=span))
+        if is_odd and free_names(radicand):
+            return _factor(_odd_root(radicand, exponent, span))
+        return _factor(Binary("^", radicand, exponent, span=span))
+
+
+def _odd_root(radicand: Expr, exponent: Expr, span: Span) -> Expr:
+    """The real root of either sign. A power alone would be undefined below 0."""
+    if sum(1 for _ in walk(radicand)) > _MAX_RADICAND:  # it is written twice, so nesting would double it
+        raise FormulaError("this odd root is too long: write it as a power", span)
+    above, below = (
+        Binary("^", Call("max", (part, Number(Fraction(0), span=span)), span=span), exponent, span=span)
+        for part in (radicand, Negate(radicand, span=span))
+    )
+    return Binary("-", above, below, span=span)

@@ -1,0 +1,128 @@
+"""The one grammar for LaTeX, used for claims and for documents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, UnexpectedToken
+
+from pacverify.core.errors import FormulaError, LimitError, Span, quoting, shorten, suggestion
+from pacverify.core.limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS
+from pacverify.formulas.latex.builder import CURRENT, Builder
+from pacverify.formulas.latex.misreadings import refuse_misreadings
+from pacverify.formulas.latex.readings import Reading
+from pacverify.formulas.latex.scanner import Lexeme, scan
+from pacverify.formulas.latex.symbols import SYMBOLS
+from pacverify.formulas.tree import Chain, depth
+
+ALIGNMENTS = frozenset(
+    "align aligned alignat alignedat flalign eqnarray gather gathered multline split equation "  # noqa: SIM905
+    "displaymath math dmath IEEEeqnarray".split()
+)
+OPENING, CLOSING = frozenset({"OPEN", "LBRACE", "DEGREE"}), frozenset({"CLOSE", "RBRACE"})
+_LAYOUT = frozenset({"CELL", "ROW", "GAP"})
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+
+
+@cache
+def _parser() -> Lark:
+    grammar = (files(__package__) / "grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, start="chain", parser="lalr", lexer="basic", transformer=Builder())
+
+
+def parse_latex_chain(text: str, *, functions: Iterable[str] = (), names: Iterable[str] = ()) -> Chain:
+    r"""Read LaTeX formulas joined by relations. Function names are not checked here.
+
+    `functions` are the user's own, so that `g(x)` is a call where `r(1-r)` is a product. `names` are the
+    user's variables, so that `lam` is one name where `nr` is a product.
+
+    >>> from pacverify.formulas.unparse import unparse
+    >>> unparse(parse_latex_chain(r"\frac{d}{d\lambda} g(\lambda) \le r(1-r)", functions=["g"]))
+    'diff(g(lambda), lambda) <= r*(1 - r)'
+    """
+    reading = Reading(frozenset(functions), frozenset({*names, "oo"}))
+    chain = parse(text, reading)
+    with quoting(text):
+        refuse_misreadings(text, scan(text, reading), chain, reading)
+    return chain
+
+
+def parse(text: str, reading: Reading) -> Chain:
+    """Read a chain in one way. The ambiguities that were met are left in `reading.met`."""
+    with quoting(text):
+        tokens = _for_grammar(scan(text, reading))
+        _check_size(tokens)
+        parser: Any = _parser().parse_interactive("")
+        before = CURRENT.set((text, reading))
+        try:
+            for token in tokens:
+                parser.feed_token(token)
+            chain = parser.feed_eof()
+        except UnexpectedToken as error:
+            raise _stray(text, error.token) from None
+        except RecursionError:
+            raise LimitError("too many functions and signs are applied to one another") from None
+        finally:
+            CURRENT.reset(before)
+        assert isinstance(chain, Chain)
+        if len(tokens) > MAX_DEPTH and max(map(depth, chain.sides)) > MAX_DEPTH:
+            raise LimitError(f"the formula is more than {MAX_DEPTH:,} operations deep")
+    return chain
+
+
+def is_layout(token: Lexeme) -> bool:
+    return token.type in _LAYOUT or (token.type in ("BEGIN", "END") and token.value in ALIGNMENTS)
+
+
+def _for_grammar(tokens: list[Lexeme]) -> list[Lexeme]:
+    """Without layout and closing punctuation, and with `\\text{gap}` as a name."""
+    kept = [
+        token._replace(type="NAME") if token.type == "TEXT" and _IDENTIFIER.fullmatch(token.value) else token
+        for token in tokens
+        if not is_layout(token)
+    ]
+    while kept and kept[-1].type in ("STOP", "COMMA"):
+        kept.pop()
+    return kept
+
+
+def _check_size(tokens: list[Lexeme]) -> None:
+    if len(tokens) > MAX_TOKENS:
+        cause = f"a formula may have at most {MAX_TOKENS:,} numbers, names and signs"
+        raise LimitError(cause, _place(tokens[MAX_TOKENS]))
+    opened: list[Lexeme] = []
+    for token in tokens:
+        if token.type in OPENING:
+            opened.append(token)
+            if len(opened) > MAX_NESTING:
+                raise LimitError(f"brackets may be nested at most {MAX_NESTING} deep", _place(token))
+        elif token.type in CLOSING:
+            if not opened:
+                raise FormulaError("this bracket closes nothing", _place(token))
+            opened.pop()
+    if opened:
+        raise FormulaError("this bracket is never closed", _place(opened[-1]))
+
+
+def _place(token: Lexeme) -> Span:
+    return Span(token.start, token.end)
+
+
+def _stray(text: str, token: object) -> FormulaError:
+    if not isinstance(token, Lexeme):
+        end = len(text.rstrip())
+        return (
+            FormulaError("the formula ends too early", Span(end, end + 1))
+            if end
+            else FormulaError("the formula is empty")
+        )
+    written = shorten(text[token.start : token.end])
+    if token.type == "UNKNOWN" and written[0] == "\\":
+        return FormulaError(
+            f"the command {written} is not supported{suggestion(written, sorted(SYMBOLS))}", _place(token)
+        )
+    return FormulaError(f"unexpected '{written}'", _place(token))

@@ -1,0 +1,1 @@
+"""Claims as users write them, read into statements."""

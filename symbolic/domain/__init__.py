@@ -1,0 +1,1 @@
+"""The points that a claim is about, cut into cases and regions."""

@@ -1,0 +1,146 @@
+"""Points of a region. They steer the search and suggest witnesses; no verdict rests on them."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from pacverify.numeric.certified.precision import working_precision
+from pacverify.symbolic.algebra.balls import Point
+from pacverify.symbolic.algebra.signs import ANY, Signs
+from pacverify.symbolic.algebra.terms import Term
+from pacverify.symbolic.domain.regions import Bound, Region
+
+_GUIDE_BITS = 192
+_GUIDE_POINTS = 24
+
+
+class Room(NamedTuple):
+    """Where a coordinate may lie. An end that is None is infinite."""
+
+    low: fmpq | None = None
+    high: fmpq | None = None
+    low_closed: bool = False
+    high_closed: bool = False
+
+    def holds(self, value: fmpq) -> bool:
+        above = self.low is None or value > self.low or (self.low_closed and value == self.low)
+        return above and (self.high is None or value < self.high or (self.high_closed and value == self.high))
+
+
+Chooser = Callable[[str, Room, dict[str, fmpq]], fmpq | None]
+
+
+class Sampler:
+    """Chooses one coordinate after another, each between the bounds that those before it give."""
+
+    def __init__(self, region: Region) -> None:
+        self._facts = region.facts
+        self._plan: list[tuple[str, list[Bound]]] = []
+        while region.variables:
+            name = min(sorted(region.variables, reverse=True), key=lambda v: _awkwardness(region, v))
+            self._plan.insert(0, (name, region.bounds(name)))
+            if not (slices := region.slices(name)):
+                break
+            region = slices[0].base
+
+    def draw(self, choose: Chooser, names: frozenset[str] = frozenset()) -> dict[str, fmpq] | None:
+        """A point at which no fact is seen to fail, with values for `names` too. Uses Arb's precision."""
+        values: dict[str, fmpq] = {}
+        point = Point(values)
+        extra = names.union(*(term.variables for term in self._facts)) - {name for name, _ in self._plan}
+        for name, bounds in [(name, []) for name in sorted(extra)] + self._plan:
+            room = _room(bounds, point)
+            if room is None or (value := choose(name, room, values)) is None or not room.holds(value):
+                return None
+            values[name] = value
+        for term, signs in self._facts.items():
+            exact = point.exact(term)
+            sign = point.sign(term) if exact is None else (exact > 0) - (exact < 0)
+            if (sign or 0) not in signs:
+                return None
+        return values
+
+
+def _awkwardness(region: Region, name: str) -> tuple[int, int]:
+    facts, bounds = [term for term in region.facts if name in term.variables], region.bounds(name)
+    return len(facts) - len(bounds), sum(bound.value.size for bound in bounds if bound.value.atoms)
+
+
+def _room(bounds: list[Bound], point: Point) -> Room | None:
+    room = Room()
+    for bound in bounds:
+        value, closed = point.exact(bound.value), bound.closed
+        if value is None:
+            ball = point.ball(bound.value)
+            value, closed = rational(ball.upper() if bound.side > 0 else ball.lower()), False
+        if value is None:
+            return None
+        if bound.side > 0 and (room.low is None or (value, not closed) > (room.low, not room.low_closed)):
+            room = room._replace(low=value, low_closed=closed)
+        if bound.side < 0 and (room.high is None or (value, closed) < (room.high, room.high_closed)):
+            room = room._replace(high=value, high_closed=closed)
+    return room
+
+
+def rational(ball: arb) -> fmpq | None:
+    """A ball's midpoint, unless it is too far from 1 to write out."""
+    if not ball.is_finite():
+        return None
+    mantissa, exponent = ball.mid().man_exp()
+    return fmpq(2) ** int(exponent) * mantissa if abs(exponent) < 50_000 else None
+
+
+def scattered(generator: random.Random) -> Chooser:
+    """Ordinary values, and some near each end."""
+
+    def choose(_: str, room: Room, __: dict[str, fmpq]) -> fmpq:
+        distance = fmpq(round(10 ** generator.uniform(3, 6.5)), 100_003)
+        if room.low is None or room.high is None:
+            side = 1 if room.low is not None else -1 if room.high is not None else generator.choice((1, -1))
+            return (room.low or room.high or fmpq(0)) + distance * side
+        odds = distance if generator.random() < 0.5 else 1 / distance
+        return (room.low + room.high * odds) / (1 + odds)
+
+    return choose
+
+
+class Guide:
+    """A few fixed points of one region, to tell which goals are hopeless."""
+
+    def __init__(self, region: Region) -> None:
+        sampler, generator = Sampler(region), random.Random(0)
+        self._choose = scattered(generator)
+        self._points: list[tuple[dict[str, fmpq], Point]] = []
+        self._seen: dict[Term, Signs] = {}
+        with working_precision(_GUIDE_BITS):
+            for _ in range(5 * _GUIDE_POINTS):
+                if len(self._points) < _GUIDE_POINTS and (values := sampler.draw(self._choose)) is not None:
+                    self._points.append((values, Point(values)))
+
+    def rules_out(self, term: Term, name: str, value: Term) -> bool:
+        """Whether the term is seen not to vanish when a variable has this value."""
+        self.signs(term)
+        with working_precision(_GUIDE_BITS):
+            return any(
+                Point({**values, name: point.ball(value)}).sign(term)
+                for values, point in self._points[:1]
+                if values.keys() >= term.variables
+            )
+
+    def signs(self, term: Term) -> Signs:
+        if term not in self._seen:
+            seen: set[int] = set()
+            with working_precision(_GUIDE_BITS):
+                for values, point in self._points:
+                    for name in sorted(term.variables - values.keys()):
+                        values[name] = self._choose(name, Room(), values) or fmpq(0)
+                    if sign := point.sign(term):
+                        seen.add(sign)
+                    if len(seen) == 2:
+                        break
+            self._seen[term] = ANY & seen
+        return self._seen[term]

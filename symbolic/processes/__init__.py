@@ -1,0 +1,1 @@
+"""The processes in which claims are decided, so that stuck work can be stopped."""

@@ -1,0 +1,215 @@
+"""The search for a counterexample. Sampling only suggests points; `judging` certifies them."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from pacverify.numeric.certified.precision import working_precision
+from pacverify.symbolic.algebra.balls import Point
+from pacverify.symbolic.algebra.elementary import substitute
+from pacverify.symbolic.algebra.obstacles import Obstacle
+from pacverify.symbolic.algebra.signs import MEANINGS, NULL
+from pacverify.symbolic.algebra.terms import Term, as_term
+from pacverify.symbolic.claims.statement import Link, Statement
+from pacverify.symbolic.domain.cases import Case
+from pacverify.symbolic.domain.sampling import Chooser, Sampler, rational, scattered
+from pacverify.symbolic.refute import choosers
+from pacverify.symbolic.refute.point_checks import Judgement, Place, by_enclosures, judge
+from pacverify.symbolic.search.sign_search import SignSearch
+from pacverify.symbolic.search.tactics.splitting import pivots
+
+Coordinates = dict[str, fmpq]
+_BITS = 256
+_MAX_BITS = 24_000
+_DOUBTS = 6  # points of one sweep that are judged although the screen saw nothing certain
+
+
+class Witness(NamedTuple):
+    place: Place
+    judgement: Judgement
+
+
+class Ground(NamedTuple):
+    """A case to search, with left - right on it where that is known as a term."""
+
+    case: Case
+    gap: Term | None
+
+
+class Hunt:
+    def __init__(self, statement: Statement, link: Link, search: SignSearch) -> None:
+        self._statement, self._link, self._search = statement, link, search
+        self._names = statement.variables
+        self._random = random.Random(0)
+        formulas = [side for each in (link, *statement.hypotheses) for side in (each.left, each.right)]
+        self._constants = choosers.constants(formulas)
+        self._height = max((c.height_bits() for c in self._constants), default=0)
+        self._samplers: dict[Case, Sampler] = {}
+        self._judged: set[tuple[Term, ...]] = set()
+        self.points = 0
+        self.found: Witness | None = None  # kept here in case time runs out while it is being simplified
+
+    def inhabited(self, cases: list[Case]) -> bool:
+        """Whether a point is found at which every assumption is certified."""
+        for count in (2, 40, 400):
+            for case in cases:
+                for values in self._draws(case, count):
+                    if (place := self._place(case, values)) is not None and self._admits(place):
+                        return True
+        return False
+
+    def cross_check(self, case: Case, count: int) -> Witness | None:
+        """The claim as written, by enclosures alone, so that nothing here rests on the prover's algebra."""
+        for values in self._draws(case, count):
+            place = self._place(case, values)
+            quick = None if place is None else by_enclosures(self._link, place, 128)
+            if quick and not quick.holds and (witness := self._confirmed(Ground(case, None), values)):
+                return witness
+        return None
+
+    def sweep(self, ground: Ground, count: int) -> Witness | None:
+        doubts = _DOUBTS if ground.gap else min(count // 4, 60) + _DOUBTS
+        for values in self._draws(ground.case, count):
+            suspect = self._suspect(ground, values)
+            doubts -= suspect is None
+            worth_judging = suspect or (suspect is None and doubts >= 0)
+            if worth_judging and (witness := self._confirmed(ground, values)):
+                return witness
+        return None
+
+    def turning_points(self, ground: Ground, levels: int) -> Witness | None:
+        """Where the gap is zero or stationary. Such a point may be irrational, and the only witness."""
+        case, gap = ground
+        if gap is None or not levels:
+            return None
+        try:
+            own = [factor for factor, power in gap.factors()[1] if power > 0 and factor.variables]
+            for pivot in list(dict.fromkeys(own + [p for f in own for p in pivots(f, case.region)]))[:6]:
+                for signs in (NULL, frozenset({1}), frozenset({-1})):
+                    if (part := case.where(pivot, signs)) and part.differs_from(case):
+                        inner = Ground(part, substitute(gap, part.values, part.region))
+                        if witness := self.sweep(inner, 6) or self.turning_points(inner, levels - 1):
+                            return witness
+        except Obstacle:
+            return None
+        return None
+
+    def descend(self, ground: Ground, starts: int) -> Witness | None:
+        """Walk downhill from a few points, for an inequality that fails only in a narrow dip."""
+        allowed = MEANINGS[self._link.relation] - NULL
+        if ground.gap is None or len(allowed) != 1 or not ground.gap.variables:
+            return None
+        gap = ground.gap * sum(allowed)
+
+        def height(values: Coordinates) -> arb:
+            with working_precision(_BITS):
+                return Point(values).ball(gap).mid()
+
+        for _ in range(starts):
+            best, stride = self._draw(ground.case, scattered(self._random)), 0.5
+            if best is None:
+                continue
+            lowest = height(best)
+            for _ in range(150):
+                values = self._draw(ground.case, choosers.nudged(self._random, best, stride))
+                if values is not None and (level := height(values)) < lowest:
+                    best, lowest, stride = values, level, min(1, stride * 2)
+                else:
+                    stride *= 0.75
+                if lowest < 0:
+                    break
+            if self._suspect(ground, best) and (witness := self._confirmed(ground, best)):
+                return witness
+        return None
+
+    def _draw(self, case: Case, choose: Chooser) -> Coordinates | None:
+        self._search.check_time()
+        if case not in self._samplers:
+            self._samplers[case] = Sampler(case.region)
+        with working_precision(_BITS):
+            return self._samplers[case].draw(choose, case.names - case.values.keys())
+
+    def _draws(self, case: Case, count: int) -> Iterator[Coordinates]:
+        """Simple points first. A case without free variables has only one."""
+        seen = set()
+        for i in range(count if case.names - case.values.keys() else 1):
+            if i < min(count // 2, 30):
+                choose = choosers.simple(self._random, 1 + i // 2)
+            else:
+                choose = (
+                    scattered(self._random) if i % 4 == 1 else choosers.extreme(self._random, self._constants)
+                )
+            if (values := self._draw(case, choose)) is not None and (
+                key := tuple(values.values())
+            ) not in seen:
+                seen.add(key)
+                self.points += 1
+                yield values
+
+    def _suspect(self, ground: Ground, values: Coordinates) -> bool | None:
+        """Whether the claim seems to fail here; None if the screen cannot tell."""
+        if ground.gap is None:
+            return None
+        allowed = MEANINGS[self._link.relation]
+        height = self._height + max((value.height_bits() for value in values.values()), default=0)
+        for bits in (128, min(_MAX_BITS, _BITS + 6 * height)):
+            with working_precision(bits):
+                if sign := Point(values).sign(ground.gap):
+                    return sign not in allowed
+        return False if 0 in allowed and ground.gap.variables else None
+
+    def _place(self, case: Case, values: Coordinates) -> Place | None:
+        exact = {name: as_term(value) for name, value in values.items()}
+        try:
+            return {
+                name: exact.get(name) or substitute(case.values[name], exact, self._search.everywhere)
+                for name in self._names
+            }
+        except Obstacle:
+            return None
+
+    def _admits(self, place: Place) -> bool:
+        verdicts = (judge(link, place, self._search.everywhere) for link in self._statement.hypotheses)
+        return all(verdict and verdict.holds for verdict in verdicts)
+
+    def _certified(self, place: Place | None) -> Witness | None:
+        if place is None or (key := tuple(place.values())) in self._judged:
+            return None
+        self._judged.add(key)
+        self._search.check_time()
+        verdict = judge(self._link, place, self._search.everywhere)
+        return Witness(place, verdict) if verdict and not verdict.holds and self._admits(place) else None
+
+    def _confirmed(self, ground: Ground, values: Coordinates) -> Witness | None:
+        """The witness here, if there is one, with each coordinate as simple as can be found."""
+        if (witness := self._certified(self._place(ground.case, values))) is None:
+            return None
+        self.found = witness
+        for name in [*values, *values]:
+            for option in _simpler(values[name]):
+                trial = {**values, name: option}
+                if self._draw(ground.case, choosers.fixed(trial)) is None:
+                    continue
+                if self._suspect(ground, trial) is False:
+                    continue
+                if better := self._certified(self._place(ground.case, trial)):
+                    self.found, values = better, trial
+                    break
+        for name in [name for name, value in self.found.place.items() if value.rational is None]:
+            with working_precision(_BITS):
+                near = rational(Point({}).ball(self.found.place[name]))
+            options = sorted(choosers.roundings(near), key=choosers.complexity)[:12] if near else []
+            places = ({**self.found.place, name: as_term(option)} for option in options)
+            self.found = next(filter(None, map(self._certified, places)), self.found)
+        return self.found
+
+
+def _simpler(value: fmpq) -> list[fmpq]:
+    options = dict.fromkeys(choosers.SIMPLE + (choosers.roundings(value) if value else []))
+    return sorted(
+        (o for o in options if choosers.complexity(o) < choosers.complexity(value)), key=choosers.complexity
+    )

@@ -1,0 +1,115 @@
+"""Signs of a polynomial that can be read off, with no search."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from flint import fmpq_poly
+
+from pacverify.numeric.certified.precision import working_precision
+from pacverify.symbolic.algebra.balls import Point, constant_sign
+from pacverify.symbolic.algebra.signs import ANY, NULL, POSITIVE, Proof, Signs, of_sum, one_sided, times
+from pacverify.symbolic.algebra.terms import ONE, ZERO, Atom, Polynomial, Term, total
+from pacverify.symbolic.domain.regions import Bound, Region
+
+_MAX_BOTH_ENDS = 24  # the degree up to which a polynomial is rewritten between two ends
+Range = tuple[Bound | None, Bound | None, Region]
+
+
+def evident(term: Term, region: Region) -> Iterator[Proof]:
+    if not term.variables:
+        if sign := constant_sign(term):
+            yield Proof(term, frozenset({sign}), "by an enclosure of its value")
+        return
+    if (member := term.as_atom) and member.kind != "variable":
+        yield _one_atom(member, region)
+        return
+    for member in _candidates(term, region):
+        coefficients = term.coefficients(member)
+        for low, high, base in _ranges(member, region):
+            signs = _between(coefficients, low, high, base)
+            yield Proof(term, signs, "term by term, measured from the bounds")
+            if len(term.atoms) == 1 and len(coefficients) > 2:
+                yield Proof(term, _without_roots(coefficients, low, high), "it has no root in the range")
+
+
+def _one_atom(member: Atom, region: Region) -> Proof:
+    if member.kind == "exp":
+        return Proof(member.term, POSITIVE, "an exponential is positive")
+    return Proof(member.term, region.signs(member.argument - 1), "by comparing {} with 1", (member.argument,))
+
+
+def _candidates(term: Term, region: Region) -> list[Atom]:
+    """The atoms to try as the polynomial's variable. Among independent ones, any one will do."""
+    inner = [a for a in term.atoms if a.height and a.variables]
+    hidden = frozenset[str]().union(*(a.variables for a in inner))
+    plain = [a for a in term.atoms if a.kind == "variable" and a.name not in hidden]
+    related = [a for a in plain if any(bound.value.variables for bound in region.bounds(a.name))]
+    if inner:
+        return [*related, inner[-1]]
+    return related or [max(plain, key=lambda a: len(region.bounds(a.name)))]
+
+
+def _ranges(member: Atom, region: Region) -> Iterator[Range]:
+    """Intervals that hold the atom, each with what is known of the other atoms."""
+    if member.kind == "variable":
+        yield from ((piece.low, piece.high, piece.base) for piece in region.slices(member.name))
+        return
+    pivot, floor = (ONE, Bound(ZERO, 1, False)) if member.kind == "exp" else (ZERO, None)
+    signs = region.signs(member.argument if member.kind == "exp" else member.argument - 1)
+    low = floor if -1 in signs else Bound(pivot, 1, 0 in signs)
+    yield low, None if 1 in signs else Bound(pivot, -1, 0 in signs), region
+
+
+def _between(coefficients: list[Term], low: Bound | None, high: Bound | None, base: Region) -> Signs:
+    """The signs of Σ cₖxᵏ, written as a sum of coefficients times weights that are positive inside the range.
+
+    The weights are (x - low)ᵏ, or (high - x)ᵏ, or with two ends uᵏ(1 - u)ⁿ⁻ᵏ for x = low + u·(high - low).
+    At a closed end only the first or the last coefficient counts.
+    """
+    end = low or high
+    if end is None:
+        if not all(c.is_zero for c in coefficients[1::2]):
+            return ANY
+        weighted, closed = coefficients, [0]
+    else:
+        weighted, closed = _shifted(coefficients, end.value), [0] * end.closed
+        if low and high and (n := len(weighted) - 1) <= _MAX_BOTH_ENDS:
+            scaled = [c * (high.value - low.value) ** k for k, c in enumerate(weighted)]
+            weighted = [
+                total(scaled[j] * math.comb(n - j, k - j) for j in range(k + 1)) for k in range(n + 1)
+            ]
+            closed += [n] * high.closed
+        else:
+            weighted = [c * end.side**k for k, c in enumerate(weighted)]
+    inside = NULL
+    for coefficient in sorted(weighted, key=lambda c: c.size):
+        inside = of_sum([inside, base.signs(coefficient)])
+        if not one_sided(inside):
+            return ANY
+    return inside.union(*(base.signs(weighted[k]) for k in closed))
+
+
+def _shifted(coefficients: list[Term], origin: Term) -> list[Term]:
+    """The coefficients in powers of x - origin, by Horner's rule."""
+    result = list(coefficients)
+    for done in range(0 if origin.is_zero else len(result) - 1):
+        for k in range(len(result) - 2, done - 1, -1):
+            result[k] += result[k + 1] * origin
+    return result
+
+
+def _without_roots(coefficients: list[Term], low: Bound | None, high: Bound | None) -> Signs:
+    """A polynomial changes sign only at its real roots, which FLINT encloses rigorously."""
+    polynomial: Polynomial = fmpq_poly([c.rational or 0 for c in coefficients])
+    low_end, high_end = (None if end is None or end.value.variables else end.value for end in (low, high))
+    signs = frozenset({1 if polynomial.leading_coefficient() > 0 else -1})
+    with working_precision(256):
+        for root, multiplicity in polynomial.complex_roots():
+            if root.imag > 0 or root.imag < 0 or (low_end and root.real < Point({}).ball(low_end)):
+                continue
+            if not (root.imag.is_zero() and high_end and root.real > Point({}).ball(high_end)):
+                return ANY
+            signs = times(signs, frozenset({(-1) ** multiplicity}))
+    return signs

@@ -1,0 +1,134 @@
+"""Each float64 function against its catalogue entry, through the certified evaluator."""
+
+import itertools
+import math
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from pacverify.formulas.catalogue import CATALOGUE
+from pacverify.formulas.plain import parse_formula
+from pacverify.numeric import float64
+from pacverify.numeric.certified.intervals import UnsureError, bounds
+from pacverify.numeric.certified.program import Program
+
+LEAST, MOST, BELOW_ONE, INF = 5e-324, 1.7e308, 1 - 2**-53, math.inf
+RISKS = [0, LEAST, 1e-310, 1e-251, 1e-150, 1e-12, 0.1, 0.5, 0.99999, BELOW_ONE, 1]
+COMPLEXITIES = [0, LEAST, 1e-310, 1e-260, 1e-151, 1e-40, 1e-16, 1e-9, 0.05, 3, 36, 700, 800, MOST, INF]
+SAMPLE = [[0, LEAST, 0.1, BELOW_ONE, 1], [0, 7.5, MOST, INF], [1, 1e4, 1e30, MOST], [LEAST, 0.05, BELOW_ONE]]
+EDGES = {
+    "kl": [RISKS, RISKS],
+    "kl_inverse": [RISKS, COMPLEXITIES],
+    "kl_inverse_lower": [RISKS, COMPLEXITIES],
+    "optimal_temperature": [RISKS, COMPLEXITIES],
+    "catoni_bound": [RISKS, [*COMPLEXITIES[:-2], INF], [0, LEAST, 1e-310, 1e-13, 1, 800, MOST, INF]],
+    "xi": [[*range(1, 200), 1000, 10**6, 10**9, 10**18]],
+    "binomial_upper": [[0, 1, 29, 30], [30, 5000], [LEAST, 0.05, BELOW_ONE]],
+    "binomial_lower": [[0, 1, 29, 30], [30, 5000], [LEAST, 0.05, BELOW_ONE]],
+    "pac_bayes_kl": SAMPLE,
+    "pac_bayes_sqrt": SAMPLE,
+    "pac_bayes_quadratic": SAMPLE,
+    "pac_bayes_lambda": [*SAMPLE, [LEAST, 1e-9, 1, 2 * BELOW_ONE]],
+    "pac_bayes_catoni": [*SAMPLE, [LEAST, 1e-300, 1, MOST]],
+    # The certified path takes n up to 1e100 here.
+    "pac_bayes_catoni_geometric": [
+        SAMPLE[0],
+        [0, 7.5, INF],
+        [1, 10, 1e4, 1e30, 1e99],
+        [LEAST, BELOW_ONE],
+        [1 + 2**-52, 2, 1e20],
+    ],
+}
+
+
+def draw(name, rng):
+    """One input: each argument is typical, wide, extreme or next to an end of its domain."""
+
+    def decades(*ranges):
+        return 10 ** rng.uniform(*rng.choice(ranges))
+
+    risk = rng.choice([rng.random(), decades((-20, 0), (-323, 0)), 1 - decades((-16, 0))])
+    complexity = rng.choice([decades((-5, 0), (-20, 3), (-323, 3)), risk * (1 - risk) * decades((-14, 4))])
+    n = decades((0, 7), (0, 7), (0, 40))
+    sample = risk, rng.choice([0, decades((-3, 4))]), n, decades((-4, -1e-9), (-300, -1))
+    nearby = min(1, risk * (1 + rng.choice([-1, 1]) * decades((-15, 0), (-1, 0))))
+    trials = int(decades((0, 4)))
+    return {
+        "kl": (risk, rng.choice([nearby, rng.random(), decades((-323, 0))])),
+        "catoni_bound": (risk, complexity, decades((-6, 3), (-323, 3))),
+        "xi": (int(decades((0, 6))),),
+        "binomial_upper": (int(risk * trials), trials, sample[3]),
+        "binomial_lower": (int(risk * trials), trials, sample[3]),
+        "pac_bayes_lambda": (*sample, 2 * decades((-4, -1e-9))),
+        "pac_bayes_catoni": (*sample, decades((-4, 2))),
+        "pac_bayes_catoni_geometric": (*sample, 1 + decades((-3, 1), (-15, 3))),
+    }.get(name, sample if name.startswith("pac_bayes") else (risk, complexity))
+
+
+def allowed(name, x):
+    """The range in which the true value must lie, if x keeps the function's promise."""
+    if x == INF:
+        return Fraction(MOST), INF
+    exact = Fraction(x)
+    if name in ("kl", "optimal_temperature"):
+        slack = exact / 10**13 + 4 * Fraction(LEAST)
+        return exact - slack, exact + slack
+    if name == "kl_inverse_lower":
+        return exact, exact + exact / 10**12 + 8 * Fraction(LEAST)
+    if name == "binomial_lower":
+        return exact, exact + 2 * Fraction(math.ulp(x))
+    return exact - 16 * Fraction(math.ulp(x)), exact
+
+
+def keeps_promise(name, program, point, x):
+    inputs = {key: a if a == INF else Fraction(a) for key, a in zip(program.names, point, strict=True)}
+    least, most = allowed(name, x)
+    for bits in (128, 1400, 5000):
+        try:
+            low, high = bounds(program.run(inputs, bits=bits))
+        except UnsureError:
+            continue
+        # An enclosure of a probability that is within e^-5000 of 0 or 1 may reach past it.
+        values = CATALOGUE[name].values
+        if least <= max(low, values.low) and min(high, values.high) <= most:
+            return True
+    return False
+
+
+def faults(name, points, function=None):
+    function = function or getattr(float64, name)
+    program = Program(parse_formula(CATALOGUE[name].signature))
+    from_arrays = function(*np.array(points, dtype=float).T).tolist()
+    return [
+        (point, x)
+        for point, from_array in zip(points, from_arrays, strict=True)
+        for x in {from_array, function(*map(float, point))}
+        if not keeps_promise(name, program, point, x)
+    ]
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_edges(name):
+    assert faults(name, list(itertools.product(*EDGES[name]))) == []
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_magnitudes(name):
+    rng = random.Random(name)
+    count = 100 if name.startswith(("binomial", "xi")) or name.endswith("geometric") else 1000
+    assert faults(name, [draw(name, rng) for _ in range(count)]) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "factor"),
+    [
+        ("kl_inverse", 1 - 4e-15),
+        ("kl_inverse", 1 + 4e-15),
+        ("kl_inverse_lower", 1 + 1e-14),
+        ("kl", 1 + 1e-12),
+    ],
+)
+def test_the_check_catches_a_perturbed_function(name, factor):
+    assert faults(name, [(0.1, 0.05)], lambda *inputs: getattr(float64, name)(*inputs) * factor)
