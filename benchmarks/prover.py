@@ -23,8 +23,9 @@ from typing import Any
 import sympy
 
 from pacverify.formulas.functions import closed_form
-from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, Side, fold
-from pacverify.symbolic.claims.statement import Claim, read_statement
+from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, fold
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim
 from pacverify.symbolic.search.scalar_claims import decide
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "symbolic" / "data" / "claims.jsonl"
@@ -59,8 +60,11 @@ def to_sympy(formula: Expr, symbols: dict[str, Any]) -> Any:
             return symbols.get(node.name, sympy.Symbol(node.name, real=True))
         if isinstance(node, Constant):
             return {"pi": sympy.pi, "e": sympy.E, "oo": sympy.oo}[node.name]
-        if isinstance(node, Side | Negate):
-            return node.sign if isinstance(node, Side) else -parts[0]
+        if isinstance(node, Negate):
+            return -parts[0]
+        if isinstance(node, Binder):
+            x = symbols.get(node.variable, sympy.Symbol(node.variable, real=True))
+            return FUNCTIONS[node.kind](parts[0], x, *parts[1:], *node.mark)
         if isinstance(node, Call) and node.function == "kl" and (body := closed_form("kl")):
             return to_sympy(body, dict(zip("qp", parts, strict=True)))
         return (OPERATORS[node.operator] if isinstance(node, Binary) else FUNCTIONS[node.function])(*parts)

@@ -24,16 +24,16 @@ from pacverify.core.errors import InputError
 from pacverify.formulas.plain import parse_chain
 from pacverify.formulas.tree import (
     Binary,
+    Binder,
     Call,
     Chain,
     Constant,
     Expr,
+    Link,
     Name,
     Negate,
     Number,
-    Side,
     fold,
-    substitute,
     walk,
     with_children,
 )
@@ -43,7 +43,8 @@ from pacverify.numeric.certified.program import Program
 from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.calculus.chain_rule import differentiate
 from pacverify.symbolic.claims.definitions import has_calculus
-from pacverify.symbolic.claims.statement import Claim, Link, Statement, read_statement
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim, Statement
 from pacverify.symbolic.search.scalar_claims import decide
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "symbolic" / "data" / "claims.jsonl"
@@ -84,11 +85,8 @@ def changed(node: Expr, names: list[Expr], generator: random.Random) -> Expr:
             node.left,
             Binary(node.operator, node.right, node.left),
         ]
-    if isinstance(node, Call) and node.function == "limit":
-        options = [
-            replace(node, arguments=node.arguments[:3]),
-            replace(node, arguments=(*node.arguments[:3], Side("-"))),
-        ]
+    if isinstance(node, Binder) and node.kind == "limit":
+        options = [replace(node, mark=""), replace(node, mark="-")]
     elif isinstance(node, Call):
         options += [
             replace(
@@ -108,7 +106,9 @@ def mutant(claim: Claim, generator: random.Random) -> Claim:
     if kind < 0.45:
         relation = generator.choice(RELATIONS[chain.relations[0]].split())
         return replace(claim, text=unparse(Chain(chain.sides, (relation,))))
-    nodes = [node for side in chain.sides for node in walk(side) if not isinstance(node, Side)]
+    nodes = [node for side in chain.sides for node in walk(side)]
+    orders = [n.arguments[0] for n in nodes if isinstance(n, Binder) and n.kind == "diff"]
+    nodes = [node for node in nodes if not any(node is order for order in orders)]
     target = generator.choice(nodes)
     new = changed(target, [node for node in nodes if isinstance(node, Name)], generator)
     sides = [
@@ -122,12 +122,11 @@ def numerical(formula: Expr, side: int) -> Expr:
 
     def combine(node: Expr, parts: list[Expr]) -> Expr:
         node = with_children(node, parts)
-        if not isinstance(node, Call) or node.function not in ("diff", "limit"):
+        if not isinstance(node, Binder):
             return node
-        if node.function == "diff":
+        if node.kind == "diff":
             return differentiate(node)
-        body, name, point, *rest = parts
-        assert isinstance(name, Name)
+        (point,) = node.arguments
         if Constant("oo") in walk(point):
             near = fold(
                 point,
@@ -136,8 +135,8 @@ def numerical(formula: Expr, side: int) -> Expr:
                 ),
             )
         else:
-            near = Binary("-" if rest == [Side("-")] or (not rest and side < 0) else "+", point, STEP)
-        return substitute(body, {name.name: near})
+            near = Binary("-" if node.mark == "-" or (not node.mark and side < 0) else "+", point, STEP)
+        return node.at(near)
 
     return fold(formula, combine)
 
@@ -148,7 +147,7 @@ class Oracle:
     def __init__(self, link: Link, side: int = 1) -> None:
         self.allowed = MEANINGS[link.relation]
         nodes = [*walk(link.left), *walk(link.right)]
-        self.rough = any(isinstance(node, Call) and node.function == "limit" for node in nodes)
+        self.rough = any(isinstance(node, Binder) and node.kind == "limit" for node in nodes)
         self.smooth = has_calculus(link.left) or has_calculus(link.right)
         self.sides = [Program(numerical(formula, side)) for formula in (link.left, link.right)]
         self.gap = Program(Binary("-", *(program.formula for program in self.sides)))

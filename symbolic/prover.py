@@ -12,7 +12,8 @@ from pacverify.formulas.tree import Chain
 from pacverify.formulas.typeset import to_latex
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.findings import ClaimFinding
-from pacverify.symbolic.claims.statement import Claim, Statement, read_statement
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim, Statement
 from pacverify.symbolic.processes.pool import decide_apart
 
 MAX_SECONDS = 86_400
@@ -62,11 +63,7 @@ def decide_claim(claim: Claim, statement: Statement, id: str, timeout: float) ->
             _named(finding, f"{id}/{index + 1}", (_read("claim", Chain((left, right), (relation,))),))
         )
         remaining -= used
-    reading = (
-        _read("claim", statement.claim),
-        *(_read("assume", chain) for chain in statement.assume),
-        *(_read("define", chain) for chain in statement.define),
-    )
+    reading = (_read("claim", statement.claim), *statement.reading)
     return _named(links[0] if len(links) == 1 else _chain(links), id, reading)
 
 

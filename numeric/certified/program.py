@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pacverify.core.errors import FormulaError, Span
 from pacverify.formulas.catalogue import CATALOGUE
-from pacverify.formulas.functions import CALCULUS, check_calls, closed_form
-from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, fold, walk
+from pacverify.formulas.functions import check_calls, closed_form
+from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, fold, walk
 from pacverify.numeric.certified import arithmetic
 from pacverify.numeric.certified.intervals import Input, UnsureError, Value, as_value, cut
 from pacverify.numeric.certified.kernels import KERNELS, check_domain
@@ -36,8 +36,8 @@ class Program:
     def __init__(self, formula: Expr) -> None:
         check_calls(formula)
         for node in walk(formula):
-            if isinstance(node, Call) and (node.function in CALCULUS or node.primes):
-                what = "a derivative" if node.primes else node.function
+            if isinstance(node, Binder) or (isinstance(node, Call) and node.primes):
+                what = node.kind if isinstance(node, Binder) else "a derivative"
                 cause = f"{what} needs the symbolic layer: use it in the eval, table or prove command"
                 raise FormulaError(cause, node.span)
         self.formula = formula

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -12,6 +14,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from pacverify.core.errors import FormulaError, LimitError, Span, quoting, shorten
 from pacverify.core.limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS, MAX_TOTAL_EXPONENT
 from pacverify.core.printed import Printed
+from pacverify.formulas.binders import FORMS, Mark, read_binder, without_marks
 from pacverify.formulas.names import NAME_PATTERN, canonical
 from pacverify.formulas.tree import (
     Binary,
@@ -23,7 +26,6 @@ from pacverify.formulas.tree import (
     Negate,
     Node,
     Number,
-    Side,
     depth,
 )
 
@@ -47,7 +49,7 @@ TIMES: /[*\/×·]/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 NAME: /{NAME_PATTERN}'*/
 INFINITY: "∞"
-SIDE: /"[-+]"|'[-+]'/
+SIDE: /"([-+]|[(\[][)\]])"|'([-+]|[(\[][)\]])'/
 OPEN: "("
 CLOSE: ")"
 %ignore /\s+/
@@ -57,7 +59,9 @@ _SPELLINGS: dict[str, Any] = {
     **{"==": "=", "≤": "<=", "≥": ">=", "≠": "!="},
 }
 _EXPONENT = re.compile(r"[0-9.][eE][-+]?0*([1-9][0-9]{3,6})(?![0-9])")
-_WORD = re.compile(r"[\w.]+|\S")
+_WORD = re.compile(r"""[\w.]+|["'][(\[][)\]]["']|\S""")
+# One parser serves every formula, so the user's functions reach its callbacks through this.
+_DEFINED: ContextVar[Collection[str]] = ContextVar("defined")
 
 
 def _span(first: Token | Node, last: Token | Node) -> Span:
@@ -97,13 +101,16 @@ class _Builder(Transformer[Token, Chain]):
 
     def call(self, name: Token, _: Token, *rest: Any) -> Expr:
         function = canonical(str(name).rstrip("'"))
-        return Call(function, rest[:-1], name.count("'"), span=_span(name, rest[-1]))
+        span = _span(name, rest[-1])
+        if function in FORMS and function not in _DEFINED.get() and "'" not in name:
+            return read_binder(function, rest[:-1], span)
+        return Call(function, without_marks(rest[:-1]), name.count("'"), span=span)
 
     def group(self, opening: Token, inner: Expr, closing: Token) -> Expr:
         return replace(inner, span=_span(opening, closing))
 
-    def side(self, token: Token) -> Expr:
-        return Side("+" if "+" in token else "-", span=_span(token, token))
+    def side(self, token: Token) -> Mark:
+        return Mark(token[1:-1], _span(token, token))
 
 
 @cache
@@ -111,10 +118,14 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="chain", parser="lalr", lexer="basic", transformer=_Builder())
 
 
-def parse_chain(text: str) -> Chain:
-    """Read formulas joined by relations, such as `0 < r <= 1`. Function names are not checked here."""
+def parse_chain(text: str, functions: Collection[str] = ()) -> Chain:
+    """Read formulas joined by relations, such as `0 < r <= 1`. Function names are not checked here.
+
+    `functions` are the user's own, which hide binders of the same name.
+    """
     with quoting(text):
         _check_size(text)
+        _DEFINED.set(functions)
         try:
             chain: Any = _parser().parse(text)
         except UnexpectedCharacters as error:

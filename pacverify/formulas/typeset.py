@@ -4,7 +4,7 @@ import re
 
 from pacverify.core.printed import write_exact
 from pacverify.formulas.names import GREEK
-from pacverify.formulas.tree import Binary, Call, Chain, Constant, Expr, Name, Negate, Number, Side, fold
+from pacverify.formulas.tree import Binary, Binder, Call, Chain, Constant, Expr, Negate, Number, fold
 
 # A prefix such as d/dx or lim reaches to the right, so it binds more loosely than a product.
 _SUM, _PREFIX, _SIGNED, _PRODUCT, _POWER, _ATOM = range(6)
@@ -66,8 +66,8 @@ def _write(node: Expr, parts: list[_Part]) -> _Part:
         return _call(node, parts)
     if isinstance(node, Number):
         return _number(node)
-    if isinstance(node, Side):
-        return node.sign, _ATOM
+    if isinstance(node, Binder):
+        return _binder(node, parts)
     return _CONSTANTS[node.name] if isinstance(node, Constant) else _name(node.name, "mathit"), _ATOM
 
 
@@ -110,14 +110,14 @@ def _call(call: Call, parts: list[_Part]) -> _Part:
         return f"e^{{{texts[0]}}}", _POWER
     if shape == ("kl", 2):
         return r"\operatorname{kl}" + _round(rf"{texts[0]} \| {texts[1]}"), _ATOM
-    if shape in (("diff", 2), ("diff", 3)) and isinstance(call.arguments[1], Name):
-        order = f"^{{{texts[2]}}}" if len(parts) == 3 else ""
-        return (
-            rf"\frac{{\partial{order}}}{{\partial {texts[1]}{order}}} {_bracketed(parts[0], _POWER)}",
-            _PREFIX,
-        )
-    if shape in (("limit", 3), ("limit", 4)):
-        point = f"{_bracketed(parts[2], _ATOM)}^{{{texts[3]}}}" if len(parts) == 4 else texts[2]
-        return rf"\lim_{{{texts[1]} \to {point}}} {_bracketed(parts[0], _PRODUCT)}", _PREFIX
     head = _OPERATORS.get(name) or _name(name, "operatorname")
     return head + "'" * call.primes + _round(", ".join(texts)), _ATOM
+
+
+def _binder(binder: Binder, parts: list[_Part]) -> _Part:
+    name = _name(binder.variable, "mathit")
+    if binder.kind == "diff":
+        order = f"^{{{parts[1][0]}}}" * (parts[1][0] != "1")
+        return rf"\frac{{\partial{order}}}{{\partial {name}{order}}} {_bracketed(parts[0], _POWER)}", _PREFIX
+    point = f"{_bracketed(parts[1], _ATOM)}^{{{binder.mark}}}" if binder.mark else parts[1][0]
+    return rf"\lim_{{{name} \to {point}}} {_bracketed(parts[0], _PRODUCT)}", _PREFIX

@@ -1,7 +1,8 @@
 """A tree written back in the plain language, to show a formula as it was read."""
 
 from pacverify.core.printed import write_exact
-from pacverify.formulas.tree import Binary, Call, Chain, Expr, Negate, Number, Side, fold
+from pacverify.formulas.binders import written_arguments
+from pacverify.formulas.tree import Binary, Binder, Call, Chain, Expr, Negate, Number, fold
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 # For each operator: its own binding power, and what its left and right operands need to go without brackets.
@@ -45,4 +46,7 @@ def _write(node: Expr, parts: list[tuple[str, int]]) -> tuple[str, int]:
     if isinstance(node, Number):
         text = write_exact(node.value)
         return text, _PRODUCT if "/" in text else _SIGNED if node.value < 0 else _ATOM
-    return f'"{node.sign}"' if isinstance(node, Side) else node.name, _ATOM
+    if isinstance(node, Binder):
+        body, *rest = (text for text, _ in parts)
+        return f"{node.kind}({', '.join([body, *written_arguments(node, rest)])})", _ATOM
+    return node.name, _ATOM

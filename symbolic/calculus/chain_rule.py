@@ -18,6 +18,7 @@ from pacverify.formulas.functions import closed_form
 from pacverify.formulas.plain import parse_formula
 from pacverify.formulas.tree import (
     Binary,
+    Binder,
     Call,
     Expr,
     Name,
@@ -60,17 +61,16 @@ _ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
 _parsed = cache(parse_formula)
 
 
-def differentiate(call: Call) -> Expr:
-    """diff(body, bound name, order, point) as a formula. The body holds no `diff` or `limit`."""
-    body, name, order, point = call.arguments
-    assert isinstance(name, Name)
+def differentiate(call: Binder) -> Expr:
+    """A derivative as a formula. Its body holds no `diff` or `limit`."""
+    body, name, (order, point) = call.body, call.variable, call.arguments
     assert isinstance(order, Number)
     guards: list[Expr] = []
     for _ in range(int(order.value)):
         # 0·f keeps the domain of f: the derivative of log(x) is 1/x only where x > 0.
         guards.append(Binary("*", _ZERO, body))
-        check_size(body := _slope(body, name.name, call) or _ZERO)
-    check_size(result := substitute(_sum([body, *guards]), {name.name: point}))
+        check_size(body := _slope(body, name, call) or _ZERO)
+    check_size(result := substitute(_sum([body, *guards]), {name: point}))
     return fold(result, lambda node, parts: replace(with_children(node, parts), span=call.span))
 
 
@@ -78,7 +78,7 @@ def _sum(parts: list[Expr]) -> Expr:
     return reduce(lambda left, right: Binary("+", left, right), parts)
 
 
-def _slope(root: Expr, name: str, place: Call) -> Expr | None:
+def _slope(root: Expr, name: str, place: Binder) -> Expr | None:
     """None where the formula does not mention the variable."""
 
     def combine(node: Expr, slopes: list[Expr | None]) -> Expr | None:
@@ -108,7 +108,7 @@ def _slope(root: Expr, name: str, place: Call) -> Expr | None:
 
 
 def _through_formula(
-    function: str, parts: tuple[Expr, ...], slopes: list[Expr | None], name: str, place: Call
+    function: str, parts: tuple[Expr, ...], slopes: list[Expr | None], name: str, place: Binder
 ) -> Expr:
     if (formula := closed_form(function)) is None:
         raise FormulaError(f"{function} cannot be differentiated", place.span)

@@ -6,12 +6,12 @@ import time
 from dataclasses import replace
 
 from pacverify.core.errors import FormulaError, shorten
-from pacverify.formulas.tree import Call, Expr, fold, with_children
+from pacverify.formulas.tree import Binder, Expr, fold, free_names, with_children
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.obstacles import Obstacle, OutOfTime, Undefined, Unsupported
 from pacverify.symbolic.algebra.writing import as_tree
 from pacverify.symbolic.calculus.chain_rule import differentiate
-from pacverify.symbolic.claims.definitions import Definitions, variables
+from pacverify.symbolic.claims.definitions import Definitions
 from pacverify.symbolic.domain.cases import Case, branches
 from pacverify.symbolic.search.sign_search import SignSearch
 
@@ -33,10 +33,10 @@ def resolve(expr: Expr) -> Expr:
     def combine(node: Expr, parts: list[Expr | FormulaError]) -> Expr | FormulaError:
         # A limit is read whole, so a part of it that fails on its own does not matter.
         try:
-            if isinstance(node, Call) and node.function == "limit":
+            if isinstance(node, Binder) and node.kind == "limit":
                 return _limit(node)
             node = with_children(node, [_unwrapped(part) for part in parts])
-            return differentiate(node) if isinstance(node, Call) and node.function == "diff" else node
+            return differentiate(node) if isinstance(node, Binder) and node.kind == "diff" else node
         except FormulaError as error:
             return error
 
@@ -49,8 +49,8 @@ def _unwrapped(result: Expr | FormulaError) -> Expr:
     return result
 
 
-def _limit(call: Call) -> Expr:
-    start = Case(SignSearch(time.monotonic() + _SECONDS).everywhere, frozenset(variables(call)))
+def _limit(call: Binder) -> Expr:
+    start = Case(SignSearch(time.monotonic() + _SECONDS).everywhere, frozenset(free_names(call)))
     try:
         outcomes = list(branches(start, lambda case: case.value(call)))
         for _, result in outcomes:
@@ -71,7 +71,7 @@ def _limit(call: Call) -> Expr:
     raise FormulaError(f"{cause}: write the values into the formula", call.span)
 
 
-def _agrees(formula: Expr, call: Call, case: Case, undefined: bool) -> bool:
+def _agrees(formula: Expr, call: Binder, case: Case, undefined: bool) -> bool:
     """On this case the formula is the limit, or both are undefined."""
     if undefined:
         return all(isinstance(result, Undefined) for _, result in branches(case, lambda c: c.value(formula)))

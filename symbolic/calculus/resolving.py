@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from pacverify.core.errors import quoting
-from pacverify.formulas.functions import CALCULUS, check_calls
+from pacverify.formulas.functions import check_calls
 from pacverify.formulas.plain import parse_formula
-from pacverify.formulas.tree import Call, Expr, Name, Number, substitute, walk
+from pacverify.formulas.tree import Binder, Call, Expr, Number, substitute, walk
 
 
 def read_formula(text: str, values: Mapping[str, Fraction | float] | None = None) -> Expr:
@@ -17,15 +17,17 @@ def read_formula(text: str, values: Mapping[str, Fraction | float] | None = None
     with quoting(text):
         formula = parse_formula(text)
         check_calls(formula)
-        calls = [node for node in walk(formula) if isinstance(node, Call)]
-        if not any(call.function in CALCULUS or call.primes for call in calls):
+        calculus = [
+            node for node in walk(formula) if isinstance(node, Binder) and node.kind in ("diff", "limit")
+        ]
+        if not calculus and not any(isinstance(node, Call) and node.primes for node in walk(formula)):
             return formula
         from pacverify.symbolic.calculus.closed_forms import resolve
 
-        moving = {call.arguments[1] for call in calls if call.function in CALCULUS}
+        moving = {binder.variable for binder in calculus}
         parameters = {
             name: Number(value)
             for name, value in (values or {}).items()
-            if isinstance(value, Fraction) and Name(name) not in moving
+            if isinstance(value, Fraction) and name not in moving
         }
         return resolve(substitute(formula, parameters))

@@ -1,21 +1,30 @@
-"""Writing out the user's definitions, so that no variable is captured.
-
-In the result every `diff` and `limit` binds a name of its own, which ends in `#` and a number, and a
-derivative says where it is taken: diff(body, bound name, order, point). So substitution is always safe.
-"""
+"""Writing out the user's definitions."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from pacverify.core.errors import FormulaError, InputError, LimitError, quoting
 from pacverify.core.limits import MAX_DEPTH
-from pacverify.formulas.functions import CALCULUS, check_calls
-from pacverify.formulas.tree import Call, Expr, Name, Number, depth, fold, substitute, walk, with_children
+from pacverify.formulas.functions import check_calls
+from pacverify.formulas.tree import (
+    Binder,
+    Call,
+    Expr,
+    Name,
+    Number,
+    depth,
+    fold,
+    free_names,
+    fresh_name,
+    substitute,
+    walk,
+    with_children,
+)
 
 MAX_ORDER = 20  # of a derivative
 MAX_NODES = 50_000  # in a formula with its definitions written out
@@ -27,13 +36,8 @@ class Definition(NamedTuple):
     source: str
 
 
-def variables(root: Expr) -> list[str]:
-    """The free variables of a formula that has been written out."""
-    return list(dict.fromkeys(n.name for n in walk(root) if isinstance(n, Name) and "#" not in n.name))
-
-
 def has_calculus(root: Expr) -> bool:
-    return any(isinstance(node, Call) and node.function in CALCULUS for node in walk(root))
+    return any(isinstance(node, Binder) and node.kind in ("diff", "limit") for node in walk(root))
 
 
 def check_size(root: Expr) -> None:
@@ -49,7 +53,6 @@ class Definitions:
         self._given = dict(definitions or {})
         self._arities = {name: len(d.parameters) for name, d in self._given.items() if d.parameters}
         self._bodies: dict[str, Expr] = {}
-        self._serial = itertools.count(1)
         uses = {name: self._used_in(definition) for name, definition in self._given.items()}
         try:
             order = list(TopologicalSorter(uses).static_order())
@@ -68,6 +71,8 @@ class Definitions:
         def combine(node: Expr, parts: list[Expr]) -> Expr:
             if isinstance(node, Name) and node.name in self._given and node.name not in parameters:
                 return node if node.name in self._arities else self._bodies[node.name]
+            if isinstance(node, Binder):
+                self._check_binder(node, parameters)
             return self._call(node, parts) if isinstance(node, Call) else with_children(node, parts)
 
         result = fold(root, combine)
@@ -76,11 +81,11 @@ class Definitions:
 
     def _used_in(self, definition: Definition) -> set[str]:
         calls = {node.function for node in walk(definition.body) if isinstance(node, Call)}
-        names = set(variables(definition.body)) - set(definition.parameters)
+        names = set(free_names(definition.body)) - set(definition.parameters)
         return (calls & self._arities.keys()) | (names & (self._given.keys() - self._arities.keys()))
 
     def _check_shadowing(self, name: str, other: str) -> None:
-        loose = set(variables(self._bodies[other])) - set(self._given[other].parameters)
+        loose = set(free_names(self._bodies[other])) - set(self._given[other].parameters)
         for shared in sorted(loose.intersection(self._given[name].parameters)):
             raise InputError(
                 f"{other} depends on {shared}, which {name} takes as a parameter, so {name} can be read in "
@@ -92,25 +97,24 @@ class Definitions:
             if len(parts) != 1:
                 cause = "a prime needs a function of one variable: write diff(f, x) to name the variable"
                 raise FormulaError(cause, call.span)
-            bound = Name(f"x#{next(self._serial)}")
-            body = self._call(Call(call.function, call.arguments, span=call.span), [bound])
-            return Call(
-                "diff", (body, bound, _order(Number(Fraction(call.primes))), parts[0]), span=call.span
+            bound = fresh_name("x", free_names(self._call(replace(call, primes=0), parts)))
+            body = self._call(replace(call, primes=0), [Name(bound)])
+            return Binder(
+                "diff", (bound,), body, (_order(Number(Fraction(call.primes))), parts[0]), span=call.span
             )
         if call.function in self._arities:
             values = dict(zip(self._given[call.function].parameters, parts, strict=True))
             check_size(result := substitute(self._bodies[call.function], values))
             return result
-        if call.function not in CALCULUS:
-            return with_children(call, parts)
-        body, name, *rest = parts
-        if not isinstance(name, Name) or name != call.arguments[1]:
-            cause = f"the second argument of {call.function} must be a variable, not a defined quantity"
-            raise FormulaError(cause, call.arguments[1].span)
-        bound = Name(f"{name.name}#{next(self._serial)}")
-        if call.function == "diff":
-            rest = [_order(rest[0] if rest else Number(Fraction(1))), name]
-        return Call(call.function, (substitute(body, {name.name: bound}), bound, *rest), span=call.span)
+        return with_children(call, parts)
+
+    def _check_binder(self, binder: Binder, parameters: tuple[str, ...]) -> None:
+        """A variable that is free in a definition is reached by a binder around its use, on purpose."""
+        if binder.kind == "diff":
+            _order(binder.arguments[0])
+        if (self._given.keys() - self._arities.keys() - set(parameters)) & set(binder.variables):
+            cause = f"the second argument of {binder.kind} must be a variable, not a defined quantity"
+            raise FormulaError(cause, binder.span)
 
 
 def _order(node: Expr) -> Expr:

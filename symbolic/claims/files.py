@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 from pacverify.core.errors import InputError, shorten, suggestion
 from pacverify.core.files import read_text
 from pacverify.symbolic.claims.findings import ClaimFinding
-from pacverify.symbolic.claims.statement import Claim, Statement, read_statement
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim, Statement
 from pacverify.symbolic.processes.pool import stop_workers
 from pacverify.symbolic.prover import decide_claim
 

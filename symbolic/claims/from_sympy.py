@@ -10,8 +10,20 @@ from typing import Any
 import sympy
 
 from pacverify.core.errors import InputError, shorten
+from pacverify.formulas.binders import derivative
 from pacverify.formulas.names import NAME_PATTERN, canonical
-from pacverify.formulas.tree import Binary, Call, Chain, Constant, Expr, Name, Negate, Number, Operator, Side
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Chain,
+    Constant,
+    Expr,
+    Name,
+    Negate,
+    Number,
+    Operator,
+)
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.statement import Claim
 
@@ -106,11 +118,11 @@ class _Reader:
         if isinstance(node, sympy.Derivative):
             result = self._tree(node.expr)
             for symbol, order in node.variable_count:
-                result = Call("diff", (result, self._tree(symbol), self._tree(order)))
+                result = derivative(result, self._name(symbol), self._tree(order))
             return result
         if isinstance(node, sympy.Limit):
             body, symbol, point, direction = node.args
             sided = point.is_finite is not False and str(direction) != "+-"
-            side = [Side("+" if str(direction) == "+" else "-")] * sided
-            return Call("limit", (self._tree(body), self._tree(symbol), self._tree(point), *side))
+            name, side = self._name(symbol).name, str(direction) * sided
+            return Binder("limit", (name,), self._tree(body), (self._tree(point),), side)
         raise InputError(f"SymPy's {type(node).__name__} is not part of the formula language")

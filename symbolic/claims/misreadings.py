@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from pacverify.core.errors import FormulaError, Span
-from pacverify.formulas.functions import CALCULUS
-from pacverify.formulas.tree import Binary, Call, Chain, Constant, Expr, Name, walk
+from pacverify.formulas.tree import Binary, Binder, Call, Chain, Constant, Expr, Name, walk
 
 _WORDS = {"for", "if", "and", "or", "where", "when", "whenever", "with", "all"}
 _NICKNAMES = {"lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "eps": "epsilon"}
@@ -54,11 +53,11 @@ def _about_names(reading: Reading, declared: set[str], functions: Collection[str
     for node in reading.nodes:
         if isinstance(node, Name) and node.name in functions and node.name not in declared:
             yield f"{node.name} is a function: write it with its arguments, as in {node.name}(x)", node.span
-        if isinstance(node, Call) and node.function == "diff" and "diff" not in functions:
-            body = node.arguments[0]
+        if isinstance(node, Binder) and node.kind == "diff":
+            body = node.body
             if (
                 isinstance(body, Name)
-                and body not in node.arguments[1:2]
+                and body.name != node.variable
                 and body.name not in {*declared, *functions}
             ):
                 yield f"{body.name} is not defined, so its derivative would be 0: define it", body.span
@@ -90,13 +89,13 @@ def _about_operators(definition: Reading) -> Iterator[Doubt]:
     """In D(f) = diff(f, x), f is a number, and a formula given for it is not differentiated."""
     head = definition.chain.sides[0]
     for node in definition.nodes:
-        if isinstance(head, Call) and isinstance(node, Call) and node.function in CALCULUS:
-            inside = list(walk(node.arguments[0]))
+        if isinstance(head, Call) and isinstance(node, Binder) and node.kind in ("diff", "limit"):
+            inside = list(walk(node.body))
             is_plain = not any(isinstance(part, Name) and part not in head.arguments for part in inside)
             is_plain &= not any(isinstance(part, Call) for part in inside)
-            if is_plain and not any(variable in inside for variable in node.arguments[1:2]):
+            if is_plain and Name(node.variable) not in inside:
                 yield (
-                    f"a parameter stands for a number, so this {node.function} acts on a constant",
+                    f"a parameter stands for a number, so this {node.kind} acts on a constant",
                     node.span,
                 )
 

@@ -1,35 +1,13 @@
-"""A claim with its assumptions and definitions, read from plain text or LaTeX."""
+"""A claim as it was written, and what it means."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pacverify.core.errors import FormulaError, InputError, LimitError, quoting
-from pacverify.formulas.plain import parse_chain
-from pacverify.formulas.tree import Call, Chain, Expr, Name, Relation, free_names
-from pacverify.symbolic.claims.definitions import Definition, Definitions, variables
-from pacverify.symbolic.claims.misreadings import Reading, refuse_misreadings
-
-MAX_LINKS = 100
-_LATEX = re.compile(r"[\\{$]")
-_HEAD = re.compile(r"[\s$]*([^=(]+?)\s*(?:\\left\s*|\\bigl?\s*)?\([^=]*=")
-_MEMBER = re.compile(r"^[\s$]*(\S{1,80}?)\s*(?:\\in\b|∈|\sin\b)\s*([\[(])([^,]+),([^,]+)([\])])[\s$]*$")
-
-
-class Link(NamedTuple):
-    """One relation, with the definitions written out."""
-
-    left: Expr
-    relation: Relation
-    right: Expr
-
-    @property
-    def variables(self) -> list[str]:
-        return list(dict.fromkeys(variables(self.left) + variables(self.right)))
+from pacverify.core.findings import Step
+from pacverify.formulas.random_terms import ABOUT_LAWS
+from pacverify.formulas.tree import Binder, Call, Chain, Expr, Link, Unknown
 
 
 @dataclass(frozen=True)
@@ -41,114 +19,56 @@ class Claim:
     define: tuple[str, ...] = ()
 
 
+class General(NamedTuple):
+    """A relation that holds for all values of `variables` at which the guards hold.
+
+    An assumption about a random name is general in its outcome. `label` names a lemma, for a proof to cite.
+    """
+
+    variables: tuple[str, ...]
+    link: Link
+    guards: tuple[Link, ...] = ()
+    label: str = ""
+
+
+class Distributed(NamedTuple):
+    """X ~ law. A free index of the random name stands for every index, and may occur in the law."""
+
+    name: Unknown
+    law: Expr
+
+
 @dataclass(frozen=True)
 class Statement:
-    """The chains as they were read, and the links that they mean."""
+    """The links that a claim means, with its definitions written out, and all that it assumes."""
 
-    claim: Chain
-    assume: tuple[Chain, ...]
-    define: tuple[Chain, ...]
+    claim: Chain  # as it was read
     links: tuple[Link, ...]
-    hypotheses: tuple[Link, ...]
+    hypotheses: tuple[Link, ...] = ()
+    general: tuple[General, ...] = ()
+    integers: frozenset[str] = frozenset()  # variables, and unknown functions, whose values are whole
+    laws: frozenset[str] = frozenset()  # variables that stand for distributions
+    distributed: tuple[Distributed, ...] = ()
+    # Each group of random names is mutually independent. A free index stands for all of a family's members.
+    independent: tuple[tuple[Unknown, ...], ...] = ()
+    identical: tuple[Unknown, ...] = ()  # families whose members have one law
+    reading: tuple[Step, ...] = ()  # the assumptions, definitions and conventions, to be shown
+    others: tuple[Statement, ...] = ()  # other fair readings, on which a verdict must agree
 
     @property
     def variables(self) -> list[str]:
         return list(dict.fromkeys(name for link in self.hypotheses + self.links for name in link.variables))
 
-
-def read_statement(claim: Claim) -> Statement:
-    """Raises InputError for anything that is not a well-formed claim."""
-    sources = [text.replace(":=", " =") for text in claim.define]
-    conditions = [_MEMBER.sub(_as_inequalities, text) for text in claim.assume]
-    with _part("a definition"):
-        functions = [name for text in sources if (name := _function_name(text))]
-    reader = _Reader(functions, [claim.text, *conditions, *sources])
-    with _part("an assumption"):
-        assume = list(map(reader.read, conditions))
-    with _part("a definition"):
-        define = list(map(reader.read, sources))
-        given: dict[str, Definition] = {}
-        for reading in define:
-            name, definition = _definition(reading.chain, reading.source)
-            if given.setdefault(name, definition) is not definition:
-                raise InputError(f"{name} is defined twice")
-        definitions = Definitions(given)
-    with _part("an assumption"):
-        hypotheses = tuple(link for each in assume for link in _links(each.chain, each.source, definitions))
-    main = reader.read(claim.text)
-    links = _links(main.chain, main.source, definitions)
-    refuse_misreadings(main, assume, define, functions)
-    assumed, defined = (tuple(each.chain for each in part) for part in (assume, define))
-    return Statement(main.chain, assumed, defined, links, hypotheses)
+    @property
+    def is_scalar(self) -> bool:
+        """Whether it speaks only of real variables and known functions, with derivatives and limits."""
+        if self.general or self.integers or self.distributed or self.independent or self.identical:
+            return False
+        return all(is_scalar(node) for link in self.hypotheses + self.links for node in link.nodes)
 
 
-def _as_inequalities(member: re.Match[str]) -> str:
-    name, opening, low, high, closing = member.groups()
-    signs = ["≤" if bracket in "[]" else "<" for bracket in (opening, closing)]
-    return f"{low} {signs[0]} {name} {signs[1]} {high}"
-
-
-@contextmanager
-def _part(what: str) -> Iterator[None]:
-    try:
-        yield
-    except FormulaError as error:
-        error.cause = f"in {what}: {error.cause}"
-        raise
-
-
-class _Reader:
-    """In LaTeX `lam` is a product of three letters, unless a plain part of the claim uses it as a name."""
-
-    def __init__(self, functions: list[str], texts: list[str]) -> None:
-        self._functions, self._names = functions, {"oo", "pi"}
-        self._any_latex = any(map(_LATEX.search, texts))
-        for text in texts if self._any_latex else ():
-            with suppress(FormulaError):
-                self._names.update(name for side in parse_chain(text).sides for name in free_names(side))
-
-    def read(self, text: str) -> Reading:
-        if not _LATEX.search(text):
-            try:
-                return Reading(parse_chain(text), text, False)
-            except FormulaError:
-                # Beside LaTeX, 2x is LaTeX too. A word could be a name or a product, so it is refused.
-                if not self._any_latex or re.search("[A-Za-z]{2}", text):
-                    raise
-        from pacverify.formulas.latex import parse_latex_chain
-
-        return Reading(
-            parse_latex_chain(text, functions=self._functions, names=sorted(self._names)), text, True
-        )
-
-
-def _function_name(definition: str) -> str | None:
-    if not (head := _HEAD.match(definition)):
-        return None
-    name = _Reader([], []).read(head[1]).chain.sides[0]
-    return name.name if isinstance(name, Name) else None
-
-
-def _definition(chain: Chain, source: str) -> tuple[str, Definition]:
-    head = chain.sides[0]
-    if chain.relations == ("=",) and isinstance(head, Name):
-        return head.name, Definition((), chain.sides[1], source)
-    if chain.relations == ("=",) and isinstance(head, Call) and not head.primes:
-        parameters = tuple(dict.fromkeys(part.name for part in head.arguments if isinstance(part, Name)))
-        if len(parameters) == len(head.arguments):
-            return head.function, Definition(parameters, chain.sides[1], source)
-    raise FormulaError(
-        "write it as f(x, y) = formula, with distinct variables, or as name = formula", head.span, source
-    )
-
-
-def _links(chain: Chain, source: str, definitions: Definitions) -> tuple[Link, ...]:
-    with quoting(source):
-        if not chain.relations:
-            raise FormulaError("expected two sides with =, !=, <, <=, > or >= between them", chain.span)
-        if len(chain.relations) > MAX_LINKS:
-            raise LimitError(f"a chain may have at most {MAX_LINKS} links")
-        if "~" in chain.relations:
-            raise FormulaError("≈ has no exact meaning: write abs(left - right) <= tolerance", chain.span)
-        sides = [definitions.expand(side) for side in chain.sides]
-    return tuple(map(Link, sides, chain.relations, sides[1:]))
+def is_scalar(node: Expr) -> bool:
+    """Of this node alone, whatever its children are."""
+    if isinstance(node, Binder):
+        return node.kind in ("diff", "limit")
+    return not (isinstance(node, Unknown) or (isinstance(node, Call) and node.function in ABOUT_LAWS))

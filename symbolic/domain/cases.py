@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from pacverify.formulas.tree import Expr, walk
+from pacverify.formulas.tree import Expr, Link, walk
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.elementary import Extended, substitute
 from pacverify.symbolic.algebra.obstacles import Undefined, Unsupported
 from pacverify.symbolic.algebra.signs import MEANINGS, NEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from pacverify.symbolic.algebra.terms import Term, variable
-from pacverify.symbolic.claims.statement import Link
 from pacverify.symbolic.domain.regions import NeedCases, Region
 from pacverify.symbolic.domain.term_values import Meaning, NeedRoot, RootKey
 from pacverify.symbolic.search.tactics.splitting import separator

@@ -12,7 +12,7 @@ from flint import fmpq
 from pacverify.core.errors import FormulaError
 from pacverify.formulas.catalogue import CATALOGUE
 from pacverify.formulas.functions import closed_form
-from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, Side, children
+from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, children
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.catalogued import SPECIAL, Implicit, check_domain
 from pacverify.symbolic.algebra.elementary import Extended, Scope, exp
@@ -41,8 +41,8 @@ class _NoClosedForm(Unsupported):
 class Meaning:
     """Reads formulas whose definitions have been written out.
 
-    `values` are the variables that a case has removed. A bound variable has a name of its own, so a
-    derivative or limit never sees an assumption about it.
+    `values` are the variables that a case has removed. A bound variable hides the free one of its name, so
+    a derivative or limit never sees an assumption about it.
     """
 
     def __init__(self, values: Mapping[str, Term], roots: Mapping[RootKey, Term]) -> None:
@@ -57,9 +57,9 @@ class Meaning:
             )
         if isinstance(node, Constant):
             return _CONSTANTS[node.name]
-        if isinstance(node, Call) and node.function == "diff":
+        if isinstance(node, Binder) and node.kind == "diff":
             return self._derivative(node, scope, bound)
-        if isinstance(node, Call) and node.function == "limit":
+        if isinstance(node, Binder) and node.kind == "limit":
             return self._limit(node, scope, bound)
         parts = [self.value(part, scope, bound) for part in children(node)]
         if isinstance(node, Negate):
@@ -90,32 +90,30 @@ class Meaning:
             formula, scope, {p.name: a for p, a in zip(entry.parameters, arguments, strict=True)}
         )
 
-    def _limit(self, call: Call, scope: Scope, bound: Bindings) -> Extended:
-        body, name, point, *rest = call.arguments
-        assert isinstance(name, Name)
+    def _limit(self, call: Binder, scope: Scope, bound: Bindings) -> Extended:
+        body, name, (point,) = call.body, call.variable, call.arguments
         target = self.value(point, scope, bound)
 
         def approach(side: int) -> Extended:
             toward = Toward(scope, target, side)
-            return toward.limit(self.value(body, toward, {**bound, name.name: toward.position}))
+            return toward.limit(self.value(body, toward, {**bound, name: toward.position}))
 
-        if rest or not isinstance(target, Term):
-            return approach(-1 if rest and rest[0] == Side("-") else 1)
+        if call.mark or not isinstance(target, Term):
+            return approach(-1 if call.mark == "-" else 1)
         return _from_both_sides(approach, scope, "limit")
 
-    def _derivative(self, call: Call, scope: Scope, bound: Bindings) -> Extended:
-        body, name, order, point = call.arguments
-        assert isinstance(name, Name)
+    def _derivative(self, call: Binder, scope: Scope, bound: Bindings) -> Extended:
+        body, name, (order, point) = call.body, call.variable, call.arguments
         assert isinstance(order, Number)
         centre = self.value(point, scope, bound)
         if order.value == 0:
-            return self.value(body, scope, {**bound, name.name: centre})
+            return self.value(body, scope, {**bound, name: centre})
         if not isinstance(centre, Term):
             raise Undefined("there is no derivative at ∞")
         near = Near(scope, centre)
         try:
             # A term that is valid at the centre is analytic there, so the rules of calculus apply.
-            function = _finite(self.value(body, near, {**bound, name.name: near.position}))
+            function = _finite(self.value(body, near, {**bound, name: near.position}))
         except NotSmooth as kink:
             if kink.scope is not near:
                 raise
@@ -125,18 +123,18 @@ class Meaning:
             for _ in range(int(order.value)):
                 function = function.derivative(near.name)
             return near.at_centre(function)
-        lower = replace(call, arguments=(body, name, Number(order.value - Fraction(1)), name))
-        middle = _finite(self.value(lower, scope, {**bound, name.name: centre}))
+        lower = replace(call, arguments=(Number(order.value - Fraction(1)), Name(name)))
+        middle = _finite(self.value(lower, scope, {**bound, name: centre}))
 
         def slope(side: int) -> Extended:
             toward = Toward(scope, centre, side)
-            value = _finite(self.value(lower, toward, {**bound, name.name: toward.position}))
+            value = _finite(self.value(lower, toward, {**bound, name: toward.position}))
             return _finite(toward.limit((value - middle) * toward.large * side))
 
         return _from_both_sides(slope, scope, "derivative")
 
-    def _implicit_derivative(self, call: Call, scope: Scope, bound: Bindings) -> Term:
-        if has_calculus(call.arguments[0]):
+    def _implicit_derivative(self, call: Binder, scope: Scope, bound: Bindings) -> Term:
+        if has_calculus(call.body):
             raise Unsupported("an implicit function stands inside two derivatives or limits")
         try:
             return _finite(self.value(differentiate(call), scope, bound))

@@ -12,7 +12,8 @@ from functools import lru_cache
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Finding, Verdict
 from pacverify.core.limits import MAX_DEPTH
-from pacverify.symbolic.claims.statement import Claim, read_statement
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim
 from pacverify.symbolic.search.scalar_claims import decide
 
 _GRACE = 0.5  # seconds in which to notice the deadline and say what was left, before the process is ended

@@ -7,14 +7,13 @@ from typing import Any
 
 from pacverify.core.errors import FormulaError, shorten
 from pacverify.core.findings import Finding, Step, Verdict
-from pacverify.formulas.tree import Binary, Call
+from pacverify.formulas.tree import Binary, Binder, Link
 from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.intervals import Value, sign
 from pacverify.numeric.certified.rounding import decimal_bounds, describe, round_value
 from pacverify.symbolic.algebra.signs import MEANINGS, RELATIONS
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.algebra.writing import as_tree, written
-from pacverify.symbolic.claims.statement import Link
 from pacverify.symbolic.domain.cases import Case
 from pacverify.symbolic.proof.steps import MAX_SIZE, Result, case_steps, relation, step
 from pacverify.symbolic.refute.point_checks import Judgement, Place, enclose
@@ -67,7 +66,7 @@ def refutation(link: Link, witness: Witness) -> Finding:
         text = _described(values[name]) if name in values else "too large or too small to write"
         if formula is not side and text.startswith("about") and len(exact := unparse(formula)) <= 60:
             text = exact if exact == "0" else f"{exact} ({text})"
-        subject = "limit on the" if isinstance(side, Call) and side.function == "limit" else ""
+        subject = "limit on the" if isinstance(side, Binder) and side.kind == "limit" else ""
         parts.append(f"the {subject} {name} is {text}" if subject else f"the {name} side is {text}")
     if "difference" in values and parts[0].split()[-1][:6] == parts[1].split()[-1][:6]:
         differ = sign(values["difference"])

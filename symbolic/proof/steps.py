@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from pacverify.core.errors import shorten
 from pacverify.core.findings import Step
-from pacverify.formulas.tree import Call, Chain, Expr, Name, Number, Relation, walk
+from pacverify.formulas.tree import Binder, Call, Chain, Expr, Link, Name, Number, Relation, walk
 from pacverify.formulas.typeset import to_latex
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.algebra.elementary import Extended
@@ -17,7 +17,6 @@ from pacverify.symbolic.algebra.signs import BY_FACTORS, NULL, RELATIONS, Proof,
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.algebra.writing import as_product, as_tree, written
 from pacverify.symbolic.claims.definitions import has_calculus
-from pacverify.symbolic.claims.statement import Link
 from pacverify.symbolic.domain.cases import Case
 
 Result = tuple[Extended, Extended] | Exception
@@ -143,5 +142,5 @@ def proof_steps(link: Link, goals: Sequence[tuple[Case, Result, Proof]]) -> tupl
 
 
 def _method(side: Expr) -> str:
-    has_limit = any(isinstance(node, Call) and node.function == "limit" for node in walk(side))
+    has_limit = any(isinstance(node, Binder) and node.kind == "limit" for node in walk(side))
     return "by the leading terms of its expansion" if has_limit else "differentiated"

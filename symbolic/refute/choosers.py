@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from flint import arb, fmpq
 
 from pacverify.core.errors import FormulaError
-from pacverify.formulas.tree import Expr, Name, Side, fold
+from pacverify.formulas.tree import Expr, Name, fold
 from pacverify.numeric.certified.intervals import as_ball
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.domain.sampling import Chooser, Room, rational, scattered
@@ -53,7 +53,7 @@ def constants(formulas: Iterable[Expr]) -> list[fmpq]:
     found: dict[fmpq, None] = {}
 
     def combine(node: Expr, parts: list[bool]) -> bool:
-        if isinstance(node, Name | Side) or not all(parts):
+        if isinstance(node, Name) or not all(parts):
             return False
         try:
             value = enclose(node, {}, 256) if len(found) < _MAX_CONSTANTS else fmpq(0)

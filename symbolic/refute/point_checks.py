@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pacverify.core.errors import FormulaError, LimitError
-from pacverify.formulas.tree import Expr
+from pacverify.formulas.tree import Expr, Link
 from pacverify.numeric.certified import arithmetic, intervals
 from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, Value
 from pacverify.numeric.certified.precision import working_precision
@@ -19,7 +19,6 @@ from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.algebra.writing import as_tree
 from pacverify.symbolic.claims.definitions import has_calculus
-from pacverify.symbolic.claims.statement import Link
 from pacverify.symbolic.domain.cases import Case, branches
 from pacverify.symbolic.domain.regions import Region
 

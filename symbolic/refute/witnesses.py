@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from pacverify.formulas.tree import Link
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.algebra.balls import Point
 from pacverify.symbolic.algebra.elementary import substitute
 from pacverify.symbolic.algebra.obstacles import Obstacle
 from pacverify.symbolic.algebra.signs import MEANINGS, NULL
 from pacverify.symbolic.algebra.terms import Term, as_term
-from pacverify.symbolic.claims.statement import Link, Statement
+from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.domain.cases import Case
 from pacverify.symbolic.domain.sampling import Chooser, Sampler, rational, scattered
 from pacverify.symbolic.refute import choosers

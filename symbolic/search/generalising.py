@@ -15,9 +15,23 @@ from fractions import Fraction
 from pacverify.core.findings import Step
 from pacverify.formulas.catalogue import CATALOGUE
 from pacverify.formulas.functions import closed_form
-from pacverify.formulas.tree import Call, Constant, Expr, Name, Number, fold, substitute, walk, with_children
+from pacverify.formulas.tree import (
+    Call,
+    Constant,
+    Expr,
+    Link,
+    Name,
+    Number,
+    fold,
+    free_names,
+    replace_part,
+    substitute,
+    walk,
+    with_children,
+)
 from pacverify.symbolic.claims.definitions import has_calculus
-from pacverify.symbolic.claims.statement import Claim, Link, Statement, read_statement
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim, Statement
 from pacverify.symbolic.domain.cases import Case, domain
 from pacverify.symbolic.domain.regions import Region
 from pacverify.symbolic.proof.steps import relation, step
@@ -37,7 +51,7 @@ def through_pinsker(statement: Statement, link: Link, everywhere: Region) -> Ste
     nodes = [node for root in roots for node in walk(root)]
     nodes += [node for each in statement.hypotheses for node in _nodes(each)]
     calls = list(dict.fromkeys(node for node in nodes if isinstance(node, Call) and node.function == "kl"))
-    if len(calls) != 1 or any(isinstance(node, Name) and "#" in node.name for node in walk(calls[0])):
+    if len(calls) != 1 or not set(free_names(calls[0])) <= set(statement.variables):
         return None
     values, stand_in = dict(zip("qp", calls[0].arguments, strict=True)), _fresh(statement)
     for text in _LOWER_BOUNDS:
@@ -91,10 +105,7 @@ def _fresh(statement: Statement) -> Name:
 
 
 def _hiding(link: Link, part: Expr, stand_in: Name) -> Link:
-    def combine(node: Expr, parts: list[Expr]) -> Expr:
-        return stand_in if node == part else with_children(node, parts)
-
-    return Link(fold(link.left, combine), link.relation, fold(link.right, combine))
+    return link.map(lambda side: replace_part(side, part, stand_in))
 
 
 def _certificate_formula(node: Expr) -> Expr | None:

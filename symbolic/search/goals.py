@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pacverify.core.findings import Step
+from pacverify.formulas.tree import Link
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.algebra.signs import MEANINGS, NONZERO, NULL, Proof
 from pacverify.symbolic.algebra.terms import Term
-from pacverify.symbolic.claims.statement import Link
 from pacverify.symbolic.domain.cases import Case, sides
 from pacverify.symbolic.proof.steps import Result, proof_steps
 

@@ -6,9 +6,10 @@ import time
 
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Finding, Step, Verdict
+from pacverify.formulas.tree import Link
 from pacverify.symbolic.algebra.obstacles import Obstacle, OutOfTime
 from pacverify.symbolic.claims.definitions import has_calculus
-from pacverify.symbolic.claims.statement import Link, Statement
+from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.domain.cases import Case, domain
 from pacverify.symbolic.proof import messages as explaining
 from pacverify.symbolic.refute.point_checks import by_enclosures

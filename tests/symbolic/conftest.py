@@ -1,6 +1,7 @@
 import pytest
 
-from pacverify.symbolic.claims.statement import Claim, read_statement
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim
 from pacverify.symbolic.search.scalar_claims import decide
 
 

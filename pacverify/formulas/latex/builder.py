@@ -12,11 +12,13 @@ from lark import Transformer
 
 from pacverify.core.errors import FormulaError, LimitError, Span
 from pacverify.core.printed import Printed
+from pacverify.formulas.binders import derivative
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.latex.terms import Factor, Head, Item, group_term, join, span_of
 from pacverify.formulas.tree import (
     Binary,
+    Binder,
     Call,
     Chain,
     Constant,
@@ -24,7 +26,6 @@ from pacverify.formulas.tree import (
     Name,
     Negate,
     Number,
-    Side,
     children,
     free_names,
     walk,
@@ -103,9 +104,8 @@ def _percent(node: Expr, span: Span) -> Expr:
     return Binary("/", node, Number(Fraction(100), span=span), span=span)
 
 
-def _derivative(variable: Expr, order: Expr | None, span: Span) -> Head:
-    rest = (variable, order) if order else (variable,)
-    return Head(lambda parts, whole: Call("diff", (*parts, *rest), span=whole), span, takes_rest=True)
+def _derivative(variable: Name, order: Expr | None, span: Span) -> Head:
+    return Head(lambda parts, whole: derivative(parts[0], variable, order, whole), span, takes_rest=True)
 
 
 def _power_parts(node: Expr) -> tuple[Expr, Expr | None]:
@@ -138,16 +138,14 @@ def _quotient(kind: str, top: Expr, bottom: Expr, span: Span) -> Factor | Head:
     return _leibniz(top, bottom, span) or Factor((Binary("/", top, bottom, span=span),), span, "fraction")
 
 
-def _widen_limit(first: Expr, rest: list[tuple[Any, Expr]]) -> Expr:
+def _widen_limit(first: Binder, rest: list[tuple[Any, Expr]]) -> Expr:
     """In lim f(x) − x, the later terms that hold the limit's variable are under the limit too."""
-    assert isinstance(first, Call)
-    body, variable, *place = first.arguments
-    assert isinstance(variable, Name)
-    held = max((i + 1 for i, (_, term) in enumerate(rest) if variable.name in free_names(term)), default=0)
+    body = first.body
+    held = max((i + 1 for i, (_, term) in enumerate(rest) if first.variable in free_names(term)), default=0)
     for operator, term in rest[:held]:
         body = join(operator, body, term)
     del rest[:held]
-    return Call("limit", (body, variable, *place), span=Span(span_of(first).start, span_of(body).end))
+    return replace(first, body=body, span=Span(span_of(first).start, span_of(body).end))
 
 
 class Builder(Transformer[Any, Chain]):
@@ -167,7 +165,7 @@ class Builder(Transformer[Any, Chain]):
             terms.append((operator, group_term(part, reading, signs)))
             signs = []
         result, rest = terms[0][1], terms[1:]
-        if isinstance(result, Call) and result.function == "limit" and isinstance(parts[0][0], Head):
+        if isinstance(result, Binder) and result.kind == "limit" and isinstance(parts[0][0], Head):
             result = _widen_limit(result, rest)
         for operator, term in rest:
             result = join(operator, result, term)
@@ -214,12 +212,13 @@ class Builder(Transformer[Any, Chain]):
         name, arrow = tokens["NAME"], tokens["ARROW"]
         variable = name.value + (f"_{tokens['SUBSCRIPT'].value}" if "SUBSCRIPT" in tokens else "")
         point = parts[parts.index(arrow) + 1]
-        rest: list[Expr] = [Name(variable, span=Span(name.start, arrow.start)), point]
-        mark = tokens.get("SIDE", arrow)
-        if mark.value and point not in (Constant("oo"), Negate(Constant("oo"))):
-            rest.append(Side("+" if mark.value == "+" else "-", span=Span(mark.start, mark.end)))
+        side = tokens.get("SIDE", arrow).value * (point not in (Constant("oo"), Negate(Constant("oo"))))
         span = Span(parts[0].start, parts[-1].end)
-        return Head(lambda body, whole: Call("limit", (*body, *rest), span=whole), span, takes_rest=True)
+        return Head(
+            lambda body, whole: Binder("limit", (variable,), body[0], (point,), side, span=whole),
+            span,
+            takes_rest=True,
+        )
 
     def superscript(self, parts: list[Any]) -> _Script:
         value, has_sign = _value(parts[-1]), len(parts) == 3

@@ -13,7 +13,7 @@ def _commands(kind: str, words: str) -> dict[str, tuple[str, str]]:
 
 
 _OTHER_FUNCTIONS = "lg sin cos tan cot arcsin arccos arctan"
-FUNCTION_WORDS = (BUILT_IN - {"xi", "diff", "limit"}) | {*_OTHER_FUNCTIONS.split(), "ceil", "floor"}
+FUNCTION_WORDS = (BUILT_IN - {"xi"}) | {*_OTHER_FUNCTIONS.split(), "ceil", "floor"}
 GREEK_WORDS = frozenset(GREEK.values())
 
 SYMBOLS: dict[str, tuple[str, str]] = {
