@@ -28,7 +28,7 @@ _UNIT_WORD = re.compile(r"[A-Za-z]{3,}")
 
 
 @dataclass
-class Side:
+class WrittenSide:
     tokens: list[Lexeme] = field(default_factory=list)
     text: str = ""
     place: Span = _NOWHERE
@@ -54,24 +54,24 @@ class Side:
 
 
 @dataclass
-class Chain:
-    sides: list[Side] = field(default_factory=lambda: [Side()])
+class WrittenChain:
+    sides: list[WrittenSide] = field(default_factory=lambda: [WrittenSide()])
     relations: list[tuple[str, int]] = field(default_factory=list)  # each with its offset in the document
     in_list: bool = False  # more values follow its last, as in k = 1, 2, 3
     unbalanced: bool = False
 
 
 @dataclass(frozen=True)
-class Step:
+class WrittenStep:
     """Two neighbouring sides of a chain."""
 
     passage: Passage
-    chain: Chain
+    chain: WrittenChain
     index: int
-    left: Side
+    left: WrittenSide
     relation: str
     offset: int  # of the relation
-    right: Side
+    right: WrittenSide
 
     @property
     def place(self) -> Span:
@@ -87,7 +87,7 @@ class Step:
         return self.right is self.chain.sides[-1]
 
 
-def split_chains(content: Excerpt) -> list[Chain]:
+def split_chains(content: Excerpt) -> list[WrittenChain]:
     """The chains that have a relation, in order."""
     tokens = scan(content.text, Reading(document=True)) if _MAY_RELATE.search(content.text) else []
     if not any(token.type == "RELATION" for token in tokens):
@@ -107,7 +107,7 @@ def _is_one_group(tokens: list[Lexeme]) -> bool:
     return tokens[0].type == "LBRACE" and tokens[-1].type == "RBRACE" and all(levels)
 
 
-def _finish(side: Side, content: Excerpt) -> None:
+def _finish(side: WrittenSide, content: Excerpt) -> None:
     tokens = side.tokens
     end = len(tokens)
     while end > 1 and (_is_unit(tokens[end - 1]) or (tokens[end - 1].value == "/" and end < len(tokens))):
@@ -159,20 +159,20 @@ class _Splitter:
         # An array that is the whole formula is an alignment; anywhere else it is a matrix.
         layouts = ALIGNMENTS | {"array"} if tokens[0].type == "BEGIN" else ALIGNMENTS
         self.tokens = [t for t in tokens if t.type not in ("BEGIN", "END") or t.value not in layouts]
-        self.chains = [Chain()]
+        self.chains = [WrittenChain()]
         self.current = self.chains[0]
         self.row = [self.current]  # the chains of this row
 
     @property
-    def _side(self) -> Side:
+    def _side(self) -> WrittenSide:
         return self.current.sides[-1]
 
     def _begin(self, doubt: str = "") -> None:
-        self.current = Chain([Side(doubt=doubt)])
+        self.current = WrittenChain([WrittenSide(doubt=doubt)])
         self.chains.append(self.current)
         self.row.append(self.current)
 
-    def run(self) -> list[Chain]:
+    def run(self) -> list[WrittenChain]:
         level, index = 0, 0
         while index < len(self.tokens):
             token = self.tokens[index]
@@ -202,7 +202,7 @@ class _Splitter:
         following = self.tokens[index] if index < len(self.tokens) else None
         if kind == "RELATION":
             self.current.relations.append((token.value, self.content.offsets[token.start]))
-            self.current.sides.append(Side())
+            self.current.sides.append(WrittenSide())
         elif kind in _BREAKS or (kind in ("STOP", "COMMA") and self._punctuates(token, following)):
             if (
                 token.value == ","

@@ -8,18 +8,18 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pacverify.audit.documents.arithmetic import slips
-from pacverify.audit.documents.arithmetic.chains import Chain, Side, Step, split_chains
+from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide, WrittenStep, split_chains
+from pacverify.audit.documents.arithmetic.excuses.silencers import Silencers
+from pacverify.audit.documents.arithmetic.judge import Judge, Judgement
 from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
-from pacverify.audit.documents.arithmetic.scope import Scope
-from pacverify.audit.documents.arithmetic.steps import Judge, Outcome
-from pacverify.audit.documents.arithmetic.tolerance import Comparison
+from pacverify.audit.documents.arithmetic.scope import NameScope
+from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.audit.documents.arithmetic.values import order
 from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.audit.documents.read.macros import Macros
 from pacverify.audit.documents.read.masking import mask
 from pacverify.audit.documents.read.passages import Passage, find_passages
-from pacverify.audit.documents.read.silencers import Silencers
 from pacverify.audit.documents.read.sources import Source
 from pacverify.core.errors import FormulaError, Span, shorten, underline
 from pacverify.core.findings import Finding, Verdict
@@ -46,7 +46,7 @@ class _Checker:
         self.source = source
         self.macros = Macros(mask(source.text, source.syntax))
         self.wording = Wording(self.macros.text)
-        self.scope = Scope(self.wording)
+        self.scope = NameScope(self.wording)
         self.rounded: set[Fraction] = set()
         self.judge = Judge(self.wording, self.scope, self.rounded)
         self.corrections: dict[Fraction, _Correction] = {}
@@ -64,9 +64,9 @@ class _Checker:
                     self.scope.bind(chain)
         return self.findings
 
-    def _paragraphs(self) -> Iterator[list[tuple[Passage, list[Chain]]]]:
+    def _paragraphs(self) -> Iterator[list[tuple[Passage, list[WrittenChain]]]]:
         """The passages of each paragraph. A display that stands alone belongs to the paragraph before it."""
-        paragraph: list[tuple[Passage, list[Chain]]] = []
+        paragraph: list[tuple[Passage, list[WrittenChain]]] = []
         end = -1
         for passage in find_passages(self.macros):
             start, stop = self.wording.paragraph(passage.place.start)
@@ -78,13 +78,15 @@ class _Checker:
             paragraph.append((passage, [] if passage.fault else split_chains(Excerpt.joined(passage.parts))))
         yield paragraph
 
-    def _check_chain(self, passage: Passage, chain: Chain) -> None:
-        slipped: Step | None = None
+    def _check_chain(self, passage: Passage, chain: WrittenChain) -> None:
+        slipped: WrittenStep | None = None
         for index, (relation, offset) in enumerate(chain.relations):
-            step = Step(passage, chain, index, chain.sides[index], relation, offset, chain.sides[index + 1])
+            step = WrittenStep(
+                passage, chain, index, chain.sides[index], relation, offset, chain.sides[index + 1]
+            )
             outcome = self.judge.judge(step)
             if chain.unbalanced and step.is_last:
-                outcome = Outcome(Verdict.UNCHECKED, reason="not read: a bracket is never closed")
+                outcome = Judgement(Verdict.UNCHECKED, reason="not read: a bracket is never closed")
             if outcome and slipped and outcome.verdict is Verdict.WRONG:
                 # Only the side in the middle may be miscopied.
                 around = self.judge.judge(replace(step, left=slipped.left))
@@ -102,11 +104,11 @@ class _Checker:
                 self._note_rounded(step.right)
             slipped = step if outcome and outcome.verdict is Verdict.WRONG and relation in "=~" else None
 
-    def _note_rounded(self, side: Side) -> None:
+    def _note_rounded(self, side: WrittenSide) -> None:
         if isinstance(read := read_side(side.text, self.scope.usual), Quantity) and read.printed:
             self.rounded.add(read.printed.value)
 
-    def _conclude(self, step: Step, outcome: Outcome) -> None:
+    def _conclude(self, step: WrittenStep, outcome: Judgement) -> None:
         comparison, verdict = outcome.comparison, outcome.verdict
         if comparison is None:
             return self._report(self._place(step), verdict, outcome.reason)
@@ -138,7 +140,7 @@ class _Checker:
             message = f"holds, reading {' and '.join(unusual)}"
         return self._report(self._place(step), verdict, message, comparison)
 
-    def _report_slip(self, step: Step, comparison: Comparison) -> None:
+    def _report_slip(self, step: WrittenStep, comparison: StepComparison) -> None:
         if self.silencers.silence(step.place):
             return self._report(self._place(step), Verdict.UNCHECKED, "silenced by a comment")
         given, result = slips.culprit(comparison)
@@ -154,12 +156,12 @@ class _Checker:
             self._correct(step, result, comparison.value(given), len(self.findings) - 1)
         return None
 
-    def _correct(self, step: Step, number: Expr, value: Value, origin: int) -> None:
+    def _correct(self, step: WrittenStep, number: Expr, value: Value, origin: int) -> None:
         if isinstance(number, Number) and number.printed:
             until = step.chain.sides[-1].place.end + slips.reach(number.printed)
             self.corrections[number.value] = _Correction(value, origin, until)
 
-    def _follow(self, step: Step, verdict: Verdict, mended: Comparison, origin: int) -> bool:
+    def _follow(self, step: WrittenStep, verdict: Verdict, mended: StepComparison, origin: int) -> bool:
         """Report a step that uses a slip's result. False if the slip has no bearing on it."""
         grade, slip, place = mended.grade(), self.findings[origin], self._place(step)
         if _BEST_FIRST.index(grade) > _BEST_FIRST.index(verdict):
@@ -191,7 +193,7 @@ class _Checker:
             self.findings[origin] = replace(slip, message=message, details={**slip.details, "survives": kept})
         return True
 
-    def _place(self, step: Step) -> Span:
+    def _place(self, step: WrittenStep) -> Span:
         """The step; or, if it runs over several lines, its part on the line of the relation."""
         place = step.place
         if self.source.text.find("\n", place.start, step.offset) < 0:
@@ -203,7 +205,7 @@ class _Checker:
         place: Span,
         verdict: Verdict,
         message: str,
-        comparison: Comparison | None = None,
+        comparison: StepComparison | None = None,
         part: tuple[Expr, Expr] | None = None,
     ) -> None:
         source = self.source

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from pacverify.audit.documents.arithmetic.chains import Chain, Side
+from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide
 from pacverify.audit.documents.arithmetic.quantities import CONSTANTS, Quantity, read_side
-from pacverify.audit.documents.arithmetic.tolerance import Comparison, Known
+from pacverify.audit.documents.arithmetic.tolerance import NameValue, StepComparison
 from pacverify.audit.documents.arithmetic.wording import Wording, is_convertible
 from pacverify.core.errors import FormulaError, Span
 from pacverify.formulas.latex.readings import Ambiguity
@@ -18,17 +18,17 @@ from pacverify.formulas.tree import Constant, Expr, Name, Number, substitute
 _FORMATS = {Ambiguity.DECIMAL_COMMA, Ambiguity.THOUSANDS_POINT, Ambiguity.PERCENT_UNIT, Ambiguity.EULER}
 
 
-class Scope:
+class NameScope:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
         self.usual = frozenset({Ambiguity.DECIMAL_COMMA} if wording.has_decimal_commas else ())
-        self.known: dict[str, Known] = {}  # names given by a formula
+        self.known: dict[str, NameValue] = {}  # names given by a formula
         self._numbers: dict[str, Expr] = {}  # names given by a number, which keeps its last place
         self._places: dict[str, Span | None] = {}  # where each was given its value; None if that is doubtful
         self._stems = set(CONSTANTS)
         self._given: dict[str, set[str]] = {}
 
-    def open_paragraph(self, chains: Iterable[Chain]) -> None:
+    def open_paragraph(self, chains: Iterable[WrittenChain]) -> None:
         """Forget all values, and note which names the coming chains give more than one."""
         for table in (self.known, self._numbers, self._places, self._given):
             table.clear()
@@ -37,7 +37,7 @@ class Scope:
             if chain.relations[0][0] in "=~" and (name := self.name_of(chain.sides[0])):
                 self._given.setdefault(name, set()).add(chain.sides[-1].text)
 
-    def name_of(self, side: Side) -> str | None:
+    def name_of(self, side: WrittenSide) -> str | None:
         if len(side.tokens) > 8 or not side.is_label:
             return None
         read = read_side(side.text, self.usual)
@@ -45,7 +45,7 @@ class Scope:
             read.tree.name if isinstance(read, Quantity) and isinstance(read.tree, Name | Constant) else None
         )
 
-    def read(self, side: Side, text: str) -> Quantity | str:
+    def read(self, side: WrittenSide, text: str) -> Quantity | str:
         """The side with its names' values; or why it has no value."""
         if not side.tokens:
             return "a side is missing"
@@ -77,7 +77,7 @@ class Scope:
                 return f"{name} may have another value here"
         return ""
 
-    def bind(self, chain: Chain) -> None:
+    def bind(self, chain: WrittenChain) -> None:
         """Take the value from `name = … = value`, or forget the name's old one."""
         name = self.name_of(chain.sides[0])
         if not name or name in CONSTANTS or chain.relations[0][0] not in "=~":
@@ -108,10 +108,12 @@ class Scope:
         for table in (self.known, self._numbers, self._places):
             table.pop(name, None)
 
-    def _known(self, quantity: Quantity) -> Known | None:
+    def _known(self, quantity: Quantity) -> NameValue | None:
         quantity = self.filled(quantity)
-        comparison = Comparison(quantity, "=", quantity, self._wording.declared_bases[0], self.known, (), {})
+        comparison = StepComparison(
+            quantity, "=", quantity, self._wording.declared_bases[0], self.known, (), {}
+        )
         try:
-            return Known(comparison.value(quantity.tree), comparison.value(quantity.tree, Fraction(1)))
+            return NameValue(comparison.value(quantity.tree), comparison.value(quantity.tree, Fraction(1)))
         except FormulaError:
             return None

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from pacverify.audit.documents.arithmetic.tolerance import Comparison, significant_digits
+from pacverify.audit.documents.arithmetic.tolerance import StepComparison, significant_digits
 from pacverify.audit.documents.arithmetic.values import order, widened
 from pacverify.core.errors import shorten
 from pacverify.core.printed import Printed
@@ -48,7 +48,7 @@ def _same_operation(left: Expr, right: Expr) -> bool:
     return type(left) is type(right) and bool(children(left))
 
 
-def culprit(comparison: Comparison) -> tuple[Expr, Expr]:
+def culprit(comparison: StepComparison) -> tuple[Expr, Expr]:
     """The one part that is worked out wrongly, with what it was turned into; else the two whole sides."""
     whole = comparison.given.tree, comparison.result.tree
     if comparison.relation not in "=~":
@@ -61,11 +61,11 @@ def culprit(comparison: Comparison) -> tuple[Expr, Expr]:
     return whole if is_short else differing[0]
 
 
-def _differs(comparison: Comparison, given: Expr, result: Expr) -> bool:
+def _differs(comparison: StepComparison, given: Expr, result: Expr) -> bool:
     return bool(order(comparison.value(given, Fraction(1)), comparison.value(result, Fraction(1))))
 
 
-def difference(comparison: Comparison, given: Expr, result: Expr) -> str:
+def difference(comparison: StepComparison, given: Expr, result: Expr) -> str:
     """In words: "2√100/0.05 is 400, not 200"."""
     relation = comparison.relation
     if relation in _FAILED:
@@ -80,7 +80,7 @@ def difference(comparison: Comparison, given: Expr, result: Expr) -> str:
     return f"{written(given)} is {value}, but {written(result)} is {other}"
 
 
-def _with_value(comparison: Comparison, tree: Expr) -> str:
+def _with_value(comparison: StepComparison, tree: Expr) -> str:
     text = written(tree)
     if isinstance(tree, Number) and tree.value not in comparison.corrected:
         return text

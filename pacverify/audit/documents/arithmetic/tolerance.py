@@ -15,7 +15,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
-from pacverify.audit.documents.arithmetic.values import Base, evaluate, order, widened
+from pacverify.audit.documents.arithmetic.values import LogBase, evaluate, order, widened
 from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed
 from pacverify.formulas.tree import Expr, Name, Number
@@ -26,7 +26,7 @@ _FLOAT_DIGITS = 12  # a longer result is a float as a program printed it, and it
 _VIOLATION = {"<": 1, "<=": 1, ">": -1, ">=": -1}
 
 
-class Known(NamedTuple):
+class NameValue(NamedTuple):
     """A name's value, and all that it may be given the rounding of its inputs."""
 
     point: Value
@@ -48,14 +48,14 @@ def _filling_zeros(printed: Printed) -> int:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class StepComparison:
     """Two sides and a relation, in one reading."""
 
     left: Quantity
     relation: str
     right: Quantity
-    base: Base
-    names: Mapping[str, Known]
+    base: LogBase
+    names: Mapping[str, NameValue]
     rounded: Container[Fraction]  # numbers that the document has shown to be rounded
     corrected: Mapping[Fraction, Value]  # numbers to replace, wherever they are an operand
     _points: dict[int, Value] = field(default_factory=dict, init=False, repr=False, compare=False)

@@ -19,8 +19,8 @@ from pacverify.numeric.certified.intervals import ZERO, UndefinedError, Value, a
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.numeric.certified.program import Program
 
-Base = Literal["e", "2", "10"]
-BASES: tuple[Base, ...] = ("e", "2", "10")
+LogBase = Literal["e", "2", "10"]
+BASES: tuple[LogBase, ...] = ("e", "2", "10")
 BASED = frozenset({"log", "lg", "kl"})  # functions whose base is not written
 Leaves = Callable[[Number | Name], Value]
 
@@ -29,7 +29,7 @@ _MAX_FACTORIAL = 5_000
 _CATALOGUED = frozenset({"kl", "kl_inverse", "kl_inverse_lower"})
 
 
-def evaluate(tree: Expr, leaves: Leaves, base: Base) -> Value:
+def evaluate(tree: Expr, leaves: Leaves, base: LogBase) -> Value:
     """An enclosure of the tree's value, with 0·log 0 = 0. Raises FormulaError if there is none."""
 
     def combine(node: Expr, parts: list[Value | UndefinedError]) -> Value | UndefinedError:
@@ -71,7 +71,7 @@ def _around_zero(radius: Fraction) -> Value:
     return between(-radius, radius)
 
 
-def _apply(node: Expr, values: list[Value], base: Base) -> Value:
+def _apply(node: Expr, values: list[Value], base: LogBase) -> Value:
     if isinstance(node, Binary):
         if node.operator == "^" and sign(values[0]) == sign(values[1]) == 0:
             raise FormulaError("0^0 is a matter of convention")

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from pacverify.audit.documents.arithmetic.values import BASES, Base
+from pacverify.audit.documents.arithmetic.values import BASES, LogBase
 from pacverify.audit.documents.read.masking import NOTHING
 from pacverify.core.errors import Span
 
@@ -122,12 +122,12 @@ _DECLARATION = _words(
     r"|\\log\W{0,3} (?:denotes|means|is|stands for)|\bwe (?:use|take)|throughout)[^.]{0,40}?"
     r"(?:natural(?: log|\s*[.,;])|base[-\s$\\(]*(?:2|two|10|ten|e)\b)"
 )
-_BASE_NAMES: dict[Base, re.Pattern[str]] = {
+_BASE_NAMES: dict[LogBase, re.Pattern[str]] = {
     "e": _words(r"natural(?: log|\s*[.,;])|base[-\s$\\(]*e\b|\bnats?\b"),
     "2": _words(r"base[-\s$\\(]*(?:2|two)\b|\bbits?\b|binary log"),
     "10": _words(r"base[-\s$\\(]*(?:10|ten)\b|common log|\bdB\b|decibel"),
 }
-_UNIT_BASES: dict[str, Base] = {"bit": "2", "nat": "e"}
+_UNIT_BASES: dict[str, LogBase] = {"bit": "2", "nat": "e"}
 _VARIABLE_PI = re.compile(r"(?:\\pi|π)[_(]|(?:\\\||\\Vert|‖|1\s?[-−]|prior|policy)[\s$\\(]*(?:pi\b|π)")
 _DECIMAL_COMMA = re.compile(r"(?<![0-9,.])(?:0,[0-9]{2}|0\{,\}[0-9]|[0-9]+\{,\}(?![0-9]{3}(?![0-9]))[0-9])")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n\s*")
@@ -147,7 +147,7 @@ def is_convertible(unit: str) -> bool:
     return bool(_CONVERTIBLE.fullmatch(unit.partition(" ")[0]))
 
 
-def base_of(unit: str) -> Base | None:
+def base_of(unit: str) -> LogBase | None:
     """The base of the logarithm that a unit names."""
     return _UNIT_BASES.get(unit.lower().partition(" ")[0].removesuffix("s"))
 
@@ -160,7 +160,7 @@ class Wording:
         self._paragraphs = [0, *(match.end() for match in _BLANK_LINE.finditer(text)), len(text) + 1]
 
     @cached_property
-    def declared_bases(self) -> tuple[Base, ...]:
+    def declared_bases(self) -> tuple[LogBase, ...]:
         """The bases that a bare log may have: all, unless the document declares one."""
         if not _DECLARATION.search(self.text):
             return BASES

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pacverify.audit.documents.read.excerpts import Excerpt, Region
+from pacverify.audit.documents.read.excerpts import Excerpt, MathRegion
 from pacverify.audit.documents.read.masking import NOTHING, OPAQUE
 from pacverify.core.errors import Span
 from pacverify.formulas.latex.symbols import FUNCTION_WORDS, GREEK_WORDS
@@ -29,7 +29,7 @@ _ENDS_CLAUSE = tuple(".,;:?")
 _NUMBER = re.compile(r"-?[0-9.]*[0-9]%?")
 
 
-def bare_regions(text: str, start: int, end: int) -> Iterator[Region]:
+def bare_regions(text: str, start: int, end: int) -> Iterator[MathRegion]:
     if not RELATION.search(text, start, end):
         return
     for paragraph in _PARAGRAPH.finditer(text, start, end):
@@ -87,7 +87,7 @@ def _starts_line(text: str, offset: int) -> bool:
     return offset == 0 or text[max(0, offset - 12) : offset].rstrip(" \t")[-1:] in ("\n", "")
 
 
-def _region(text: str, run: list[re.Match[str]]) -> Region | None:
+def _region(text: str, run: list[re.Match[str]]) -> MathRegion | None:
     start, end = run[0].start(), run[-1].end()
     written = text[start:end]
     if not RELATION.search(written) or "==" in written or "$" in written:
@@ -113,7 +113,7 @@ def _is_signed(left: str, right: str) -> bool:
     return left.endswith(_SIGNS) or (right.startswith(_SIGNS) and (len(right) == 1 or right[0] not in "-−"))
 
 
-def _trimmed(excerpt: Excerpt, place: Span) -> Region | None:
+def _trimmed(excerpt: Excerpt, place: Span) -> MathRegion | None:
     """Without the punctuation, quotation marks and brackets that belong to the sentence."""
     text = excerpt.text
     start = len(text) - len(text.lstrip("\"“‘'_*.,;:" if not re.match(r"\.[0-9]|\* ", text) else ""))
@@ -123,7 +123,7 @@ def _trimmed(excerpt: Excerpt, place: Span) -> Region | None:
         start, opened = start + 1, opened - 1
     if text[end - 1 : end] == ")" and opened < 0:
         end -= 1
-    return Region(place, excerpt.cut(start, end), bare=True) if start < end else None
+    return MathRegion(place, excerpt.cut(start, end), bare=True) if start < end else None
 
 
 def _encloses(text: str) -> bool:

@@ -40,7 +40,7 @@ class Excerpt:
 
 
 @dataclass(frozen=True, slots=True)
-class Region:
+class MathRegion:
     """Mathematics in a document. `place` includes the delimiters."""
 
     place: Span

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from pacverify.audit.documents.read.bare import RELATION
-from pacverify.audit.documents.read.excerpts import Excerpt, Region
+from pacverify.audit.documents.read.excerpts import Excerpt, MathRegion
 from pacverify.audit.documents.read.macros import Macros
 from pacverify.audit.documents.read.masking import NOTHING
 from pacverify.audit.documents.read.regions import find_regions
@@ -66,7 +66,7 @@ def find_passages(macros: Macros) -> Iterator[Passage]:
         yield _with_spoken_number(text, current, len(text))
 
 
-def _expanded(region: Region, macros: Macros) -> Region:
+def _expanded(region: MathRegion, macros: Macros) -> MathRegion:
     try:
         content = macros.expand(region.content)
         return region if content is region.content else replace(region, content=content)
@@ -74,7 +74,7 @@ def _expanded(region: Region, macros: Macros) -> Region:
         return replace(region, fault=error.cause)
 
 
-def _joins(text: str, passage: Passage, region: Region) -> bool:
+def _joins(text: str, passage: Passage, region: MathRegion) -> bool:
     """Add the region to the passage, if it carries that on."""
     gap = text[passage.place.end : region.place.start]
     if len(gap) > _LONGEST_GAP:

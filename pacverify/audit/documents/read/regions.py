@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from pacverify.audit.documents.read.bare import bare_regions
-from pacverify.audit.documents.read.excerpts import Excerpt, Region
+from pacverify.audit.documents.read.excerpts import Excerpt, MathRegion
 from pacverify.audit.documents.read.masking import NOTHING
 from pacverify.core.errors import Span
 from pacverify.formulas.latex.parser import ALIGNMENTS
@@ -29,7 +29,7 @@ _ESCAPED = re.compile(r"(?<!\\)\\(?=\\(?:[A-Za-z]{2}|[%,{}])|_)")
 _LOOK_AHEAD = 400  # delimiters inside one formula
 
 
-def find_regions(text: str) -> Iterator[Region]:
+def find_regions(text: str) -> Iterator[MathRegion]:
     """The mathematics of a masked text, in order. A delimiter that is never closed costs one region."""
     marks = list(_DELIMITER.finditer(text))
     position = 0
@@ -48,14 +48,14 @@ def find_regions(text: str) -> Iterator[Region]:
             position = mark.end()
             if "begin" in opener:  # its body is part of the fault, up to a blank line or another delimiter
                 position = marks[index + 1].start() if index + 1 < len(marks) else position
-            yield Region(Span(start, position), Excerpt("", ()), fault=f"this {opener} is never closed")
+            yield MathRegion(Span(start, position), Excerpt("", ()), fault=f"this {opener} is never closed")
             continue
         position = end + len(closer)
         inner = (start, position) if "begin" in opener else (mark.end(), end)
         content = _COMMENT.sub(lambda comment: NOTHING * len(comment[0]), text[slice(*inner)])
         if not _SINGLE_BACKSLASH.search(content):
             content = _ESCAPED.sub(NOTHING, content)
-        yield Region(Span(start, position), Excerpt(content, range(*inner)))
+        yield MathRegion(Span(start, position), Excerpt(content, range(*inner)))
     yield from bare_regions(text, position, len(text))
 
 

@@ -6,11 +6,11 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from pacverify.audit.documents.arithmetic.chains import Step
+from pacverify.audit.documents.arithmetic.chains import WrittenStep
 from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
-from pacverify.audit.documents.arithmetic.scope import Scope
+from pacverify.audit.documents.arithmetic.scope import NameScope
 from pacverify.audit.documents.arithmetic.slips import is_rounding, pairs
-from pacverify.audit.documents.arithmetic.tolerance import Comparison, significant_digits
+from pacverify.audit.documents.arithmetic.tolerance import StepComparison, significant_digits
 from pacverify.audit.documents.arithmetic.values import order, widened
 from pacverify.audit.documents.arithmetic.wording import Wording, base_of, is_convertible
 from pacverify.core.findings import Verdict
@@ -31,7 +31,7 @@ _E_AS_TEN = re.compile(r"([0-9.]+) ?e\^\{?(-?[0-9]{1,2})\}?")
 _LEADING_ZERO = re.compile(r"(?<![0-9.,}])0[0-9]")
 
 
-def in_words(step: Step, comparison: Comparison, wording: Wording) -> str:
+def in_words(step: WrittenStep, comparison: StepComparison, wording: Wording) -> str:
     place, start = step.place, step.chain.sides[0].place.start
     if doubt := step.left.doubt or step.right.doubt or wording.excuse(step.passage.place, place):
         return doubt
@@ -61,7 +61,7 @@ def in_words(step: Step, comparison: Comparison, wording: Wording) -> str:
     return _in_bare_text(step, comparison, wording) if step.passage.bare and step.is_first else ""
 
 
-def _in_bare_text(step: Step, comparison: Comparison, wording: Wording) -> str:
+def _in_bare_text(step: WrittenStep, comparison: StepComparison, wording: Wording) -> str:
     left, text, start = comparison.left, step.left.text, step.place.start
     elaborate = bool(left.functions or left.numbers[2:]) and not _NUMBERED.match(text)
     if not wording.starts_cleanly(start, elaborate=elaborate):
@@ -77,7 +77,7 @@ def _in_bare_text(step: Step, comparison: Comparison, wording: Wording) -> str:
     return ""
 
 
-def in_units(step: Step, comparison: Comparison, unit: str) -> str:
+def in_units(step: WrittenStep, comparison: StepComparison, unit: str) -> str:
     given = comparison.given
     converts = {"2": "ln", "e": "log2"}.get(base_of(unit) or "") in given.functions and not given.numbers[1:]
     differs = step.left.unit.removesuffix("s") not in ("", unit.removesuffix("s"))
@@ -86,7 +86,7 @@ def in_units(step: Step, comparison: Comparison, unit: str) -> str:
     return "its sides may be in different units" if unsure else ""
 
 
-def in_names(step: Step, comparison: Comparison, scope: Scope, wording: Wording) -> str:
+def in_names(step: WrittenStep, comparison: StepComparison, scope: NameScope, wording: Wording) -> str:
     left, right = comparison.left, comparison.right
     if scope.name_of(step.left) or scope.name_of(step.right):
         return "it may give a variable its value"
@@ -109,7 +109,7 @@ def in_names(step: Step, comparison: Comparison, scope: Scope, wording: Wording)
     return ""
 
 
-def in_shape(step: Step, comparison: Comparison) -> str:
+def in_shape(step: WrittenStep, comparison: StepComparison) -> str:
     left, right = comparison.left, comparison.right
     if step.relation == "!=":
         return "its sides are too close to tell apart"
@@ -137,7 +137,7 @@ def in_shape(step: Step, comparison: Comparison) -> str:
     return ""
 
 
-def _has_rounded_operands(comparison: Comparison) -> bool:
+def _has_rounded_operands(comparison: StepComparison) -> bool:
     """Whether plain arithmetic was done on longer numbers than it prints, as in 0.94 − 0.69 = 0.247."""
     given, printed = comparison.given, comparison.result.printed
     short = [n.printed for n in given.numbers if n.printed and n.printed.place < 0 and n.printed.digits == 2]
@@ -161,7 +161,7 @@ def _has_rounded_operands(comparison: Comparison) -> bool:
     return order(comparison.value(tree), widened(as_value(printed.value), size / 100)) == 0
 
 
-def _rounds_each_part(comparison: Comparison) -> bool:
+def _rounds_each_part(comparison: StepComparison) -> bool:
     """Whether the sides differ only in parts that are rounded, however coarsely: ln 1000 + ln 20 = 7 + 3."""
     return all(
         isinstance(result, Number) and result.printed and is_rounding(comparison.value(given), result.printed)
@@ -169,7 +169,7 @@ def _rounds_each_part(comparison: Comparison) -> bool:
     )
 
 
-def _is_nearly_right(comparison: Comparison) -> bool:
+def _is_nearly_right(comparison: StepComparison) -> bool:
     printed = comparison.result.printed
     if comparison.relation != "~" or not printed or printed.place >= 0:
         return False
@@ -177,7 +177,7 @@ def _is_nearly_right(comparison: Comparison) -> bool:
     return order(comparison.value(comparison.given.tree), near) == 0
 
 
-def _is_rescaled(comparison: Comparison, scales: list[Fraction]) -> bool:
+def _is_rescaled(comparison: StepComparison, scales: list[Fraction]) -> bool:
     """Whether the sides differ by one of these factors, as in 0.5/1000 = 0.5 mA."""
     printed, value = comparison.result.printed, comparison.value(comparison.given.tree, Fraction(1))
     if printed is None:
@@ -197,7 +197,7 @@ def _has_loose_constant(side: Quantity) -> bool:
     return not side.functions and sum(isinstance(node, Constant) for node in nodes) > bases
 
 
-def _is_conversion(step: Step, left: Printed, right: Printed) -> bool:
+def _is_conversion(step: WrittenStep, left: Printed, right: Printed) -> bool:
     """Whether one number is the other rounded or rewritten, or a result is compared with a threshold."""
     if not step.is_first:
         is_result = step.chain.relations[step.index - 1][0] in "=~"
@@ -210,7 +210,7 @@ def _is_conversion(step: Step, left: Printed, right: Printed) -> bool:
     return share.place < 0 and abs(share.value) < 1
 
 
-def _is_loose(comparison: Comparison) -> bool:
+def _is_loose(comparison: StepComparison) -> bool:
     """Whether ≈ joins two formulas, as in e^x ≈ 1 + x; or gives a figure in steps of five."""
     if comparison.is_flipped:  # 0.48 ≈ 1/2
         return True
@@ -230,7 +230,7 @@ def _is_loose(comparison: Comparison) -> bool:
     return 2 * sum(_is_decimal(number, 3) for number in numbers) <= len(numbers)
 
 
-def _drops_small_term(comparison: Comparison, given: Expr, result: Expr) -> bool:
+def _drops_small_term(comparison: StepComparison, given: Expr, result: Expr) -> bool:
     """0.001 + 0.05 ≈ 0.05."""
     if not (isinstance(given, Binary) and given.operator in "+-" and isinstance(result, Number)):
         return False
@@ -243,7 +243,7 @@ def _is_decimal(node: Expr, digits: int) -> bool:
     return printed is not None and printed.place < 0 and printed.digits >= digits
 
 
-def _runs_on(comparison: Comparison) -> bool:
+def _runs_on(comparison: StepComparison) -> bool:
     """2 + 3 = 5 × 2 = 10, or a result with a remark after it: 3/4 = 0.75 (75%)."""
     node = first = comparison.right.tree
     while isinstance(first, Binary) or (isinstance(first, Call) and first.function == "factorial"):

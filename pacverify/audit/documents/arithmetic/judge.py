@@ -8,12 +8,12 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
-from pacverify.audit.documents.arithmetic import doubts, notation
-from pacverify.audit.documents.arithmetic.chains import Step
+from pacverify.audit.documents.arithmetic.chains import WrittenStep
+from pacverify.audit.documents.arithmetic.excuses import doubts, notation
 from pacverify.audit.documents.arithmetic.quantities import Quantity, other_readings
-from pacverify.audit.documents.arithmetic.scope import Scope
-from pacverify.audit.documents.arithmetic.tolerance import Comparison
-from pacverify.audit.documents.arithmetic.values import Base
+from pacverify.audit.documents.arithmetic.scope import NameScope
+from pacverify.audit.documents.arithmetic.tolerance import StepComparison
+from pacverify.audit.documents.arithmetic.values import LogBase
 from pacverify.audit.documents.arithmetic.wording import Wording, base_of
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
@@ -26,18 +26,18 @@ _ROUND_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]00(?![0-9])")  
 _MAX_READINGS = 60
 
 
-class Outcome(NamedTuple):
+class Judgement(NamedTuple):
     verdict: Verdict
-    comparison: Comparison | None = None
+    comparison: StepComparison | None = None
     reason: str = ""  # why it is unchecked
 
 
 class Judge:
-    def __init__(self, wording: Wording, scope: Scope, rounded: Container[Fraction]) -> None:
+    def __init__(self, wording: Wording, scope: NameScope, rounded: Container[Fraction]) -> None:
         self._wording, self._scope, self._rounded = wording, scope, rounded
-        self._base: Base = "e"  # the one that fitted last
+        self._base: LogBase = "e"  # the one that fitted last
 
-    def judge(self, step: Step) -> Outcome | None:
+    def judge(self, step: WrittenStep) -> Judgement | None:
         """None where the relation is no claim: a definition, or a condition on a name."""
         scope, sides = self._scope, (step.left, step.right)
         if any(scope.name_of(side) not in (None, "e", "pi") for side in sides):
@@ -53,20 +53,23 @@ class Judge:
             return (
                 None
                 if any(side.is_label for side, _ in unread)
-                else Outcome(Verdict.UNCHECKED, reason=unread[0][1])
+                else Judgement(Verdict.UNCHECKED, reason=unread[0][1])
             )
         try:
             return self._decide(step, self._readings(left, right, texts), unit)
         except FormulaError as error:
-            return Outcome(Verdict.UNCHECKED, reason=f"no value: {error.cause}")
+            return Judgement(Verdict.UNCHECKED, reason=f"no value: {error.cause}")
 
-    def _decide(self, step: Step, readings: Iterator[tuple[Quantity, Quantity]], unit: str) -> Outcome:
+    def _decide(
+        self, step: WrittenStep, readings: Iterator[tuple[Quantity, Quantity]], unit: str
+    ) -> Judgement:
         scope, usual, undefined = self._scope, None, None
         for left, right in readings:
             left, right = scope.filled(left), scope.filled(right)
             bases = self._bases(unit) if left.has_bare_log or right.has_bare_log else [self._base]
             tried = [
-                Comparison(left, step.relation, right, base, scope.known, self._rounded, {}) for base in bases
+                StepComparison(left, step.relation, right, base, scope.known, self._rounded, {})
+                for base in bases
             ]
             try:
                 outcome = _best(tried)
@@ -88,12 +91,12 @@ class Judge:
             or doubts.in_words(step, usual, self._wording)
         )
         return (
-            Outcome(Verdict.UNCHECKED, reason=f"not judged: {doubt}")
+            Judgement(Verdict.UNCHECKED, reason=f"not judged: {doubt}")
             if doubt
-            else Outcome(Verdict.WRONG, usual)
+            else Judgement(Verdict.WRONG, usual)
         )
 
-    def _bases(self, unit: str) -> list[Base]:
+    def _bases(self, unit: str) -> list[LogBase]:
         if base := base_of(unit):
             return [base]
         return sorted(self._wording.declared_bases, key=lambda base: base != self._base)
@@ -113,14 +116,14 @@ class Judge:
         yield from islice(product(lefts, rights), 1, _MAX_READINGS)
 
 
-def _best(comparisons: list[Comparison]) -> Outcome | None:
+def _best(comparisons: list[StepComparison]) -> Judgement | None:
     best = None
     for comparison in comparisons:
         verdict = comparison.grade()
         if verdict is Verdict.CONSISTENT:
-            return Outcome(verdict, comparison)
+            return Judgement(verdict, comparison)
         if verdict is Verdict.NEGLIGIBLE and not best:
-            best = Outcome(verdict, comparison)
+            best = Judgement(verdict, comparison)
     return best
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from pacverify.audit.documents.arithmetic.chains import Step
+from pacverify.audit.documents.arithmetic.chains import WrittenStep
 from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
-from pacverify.audit.documents.arithmetic.tolerance import Comparison
+from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
@@ -28,7 +28,7 @@ _LOST_BRACKET = re.compile(r"(?:/|√|\be\^)(?!\s*\()")
 _MAX_TYPED = 120  # characters
 
 
-def doubt(step: Step, comparison: Comparison, wording: Wording) -> str:
+def doubt(step: WrittenStep, comparison: StepComparison, wording: Wording) -> str:
     texts = step.left.text, step.right.text
     for pattern, reason in _IN_EITHER_SIDE.items():
         if any(map(pattern.search, texts)):
@@ -43,7 +43,7 @@ def doubt(step: Step, comparison: Comparison, wording: Wording) -> str:
     return ""
 
 
-def _holds_with_brackets(text: str, comparison: Comparison) -> bool:
+def _holds_with_brackets(text: str, comparison: StepComparison) -> bool:
     """Whether the result is right for 40/(40 + 10), where 40/40+10 is typed."""
     if len(text) > _MAX_TYPED or "\\" in text or comparison.left.variables:
         return False

@@ -1,0 +1,1 @@
+"""Why a step that fails may still be no slip."""
