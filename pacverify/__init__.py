@@ -6,88 +6,37 @@ functions are loaded on first use, so that `import pacverify` loads NumPy and no
 
 from typing import TYPE_CHECKING
 
-from pacverify import numeric
-from pacverify.core.errors import InputError
+from pacverify import numeric as numeric
+from pacverify.core.errors import InputError as InputError
 from pacverify.core.lazy import load_on_demand
-from pacverify.numeric.float64 import (
-    GibbsPosterior,
-    binomial_lower,
-    binomial_upper,
-    catoni_bound,
-    gibbs_posterior,
-    kl,
-    kl_inverse,
-    kl_inverse_gradient,
-    kl_inverse_lower,
-    optimal_temperature,
-    pac_bayes_catoni,
-    pac_bayes_catoni_geometric,
-    pac_bayes_kl,
-    pac_bayes_lambda,
-    pac_bayes_quadratic,
-    pac_bayes_sqrt,
-    xi,
-)
+from pacverify.numeric.float64 import *  # noqa: F403
 
 if TYPE_CHECKING:
-    from pacverify.audit.documents.auditor import audit_document
-    from pacverify.audit.tables.auditor import audit_table
-    from pacverify.core.findings import Finding, Report, Verdict
-    from pacverify.numeric.certificates.certification import certificates
-    from pacverify.proofs.verification import verify
-    from pacverify.reference.tables import check_table, reference_table
-    from pacverify.render.plot import plot_temperature
-    from pacverify.symbolic.derivations import derive
-    from pacverify.symbolic.prover import prove
+    from pacverify.audit.documents.auditor import audit_document as audit_document
+    from pacverify.audit.tables.auditor import audit_table as audit_table
+    from pacverify.core.findings import Finding as Finding
+    from pacverify.core.findings import Report as Report
+    from pacverify.core.findings import Verdict as Verdict
+    from pacverify.numeric.certificates.certification import certificates as certificates
+    from pacverify.proofs.verification import verify as verify
+    from pacverify.reference.tables import check_table as check_table
+    from pacverify.reference.tables import reference_table as reference_table
+    from pacverify.render.plot import plot_temperature as plot_temperature
+    from pacverify.symbolic.derivations import derive as derive
+    from pacverify.symbolic.prover import prove as prove
 else:
-    __getattr__, __dir__ = load_on_demand(
+    __getattr__, __dir__, __all__ = load_on_demand(
         globals(),
         {
-            "verify": "proofs.verification",
-            "derive": "symbolic.derivations",
-            "prove": "symbolic.prover",
-            "certificates": "numeric.certificates.certification",
-            "audit_table": "audit.tables.auditor",
-            "audit_document": "audit.documents.auditor",
-            "reference_table": "reference.tables",
-            "check_table": "reference.tables",
-            "plot_temperature": "render.plot",
-            "Finding": "core.findings",
-            "Report": "core.findings",
-            "Verdict": "core.findings",
+            "audit.documents.auditor": ["audit_document"],
+            "audit.tables.auditor": ["audit_table"],
+            "core.findings": ["Finding", "Report", "Verdict"],
+            "numeric.certificates.certification": ["certificates"],
+            "proofs.verification": ["verify"],
+            "reference.tables": ["check_table", "reference_table"],
+            "render.plot": ["plot_temperature"],
+            "symbolic.derivations": ["derive"],
+            "symbolic.prover": ["prove"],
         },
     )
-
-__all__ = [
-    "Finding",
-    "GibbsPosterior",
-    "InputError",
-    "Report",
-    "Verdict",
-    "audit_document",
-    "audit_table",
-    "binomial_lower",
-    "binomial_upper",
-    "catoni_bound",
-    "certificates",
-    "check_table",
-    "derive",
-    "gibbs_posterior",
-    "kl",
-    "kl_inverse",
-    "kl_inverse_gradient",
-    "kl_inverse_lower",
-    "numeric",
-    "optimal_temperature",
-    "pac_bayes_catoni",
-    "pac_bayes_catoni_geometric",
-    "pac_bayes_kl",
-    "pac_bayes_lambda",
-    "pac_bayes_quadratic",
-    "pac_bayes_sqrt",
-    "plot_temperature",
-    "prove",
-    "reference_table",
-    "verify",
-    "xi",
-]
+    __all__ += ["InputError", "numeric", *numeric.float64.__all__]

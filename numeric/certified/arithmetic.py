@@ -46,7 +46,7 @@ def _infinity(direction: int) -> Interval:
     return INFINITY if direction > 0 else MINUS_INFINITY
 
 
-def _increasing(function: Callable[[arb], arb], x: Value) -> Interval:
+def increasing(function: Callable[[arb], arb], x: Value) -> Interval:
     return from_ball(function(arb(x))) if isinstance(x, fmpq) else hull(function(x.low), function(x.high))
 
 
@@ -152,14 +152,14 @@ def _whole_power(x: Value, n: int) -> Value:
         return base
     if n.bit_length() > _MAX_EXP_BITS:
         raise _too_large()
-    return cut(_increasing(lambda end: end**n, as_interval(base)), -math.inf if n % 2 else 0, math.inf)
+    return cut(increasing(lambda end: end**n, as_interval(base)), -math.inf if n % 2 else 0, math.inf)
 
 
 def _too_large() -> LimitError:
     return LimitError(f"too large: an exponent may be at most 2^{_MAX_EXP_BITS}")
 
 
-def _check_exponent(x: Value) -> None:
+def check_exponent(x: Value) -> None:
     if arb(ends(x)[0]) > _EXP_LIMIT:
         raise _too_large()
 
@@ -169,8 +169,8 @@ def exp(x: Value) -> Value:
         return INFINITY if infinite(x) > 0 else ZERO
     if sign(x) == 0:
         return ONE
-    _check_exponent(x)
-    return cut(_increasing(arb.exp, as_interval(x) if _is_large(x) else x), 0, math.inf)
+    check_exponent(x)
+    return cut(increasing(arb.exp, as_interval(x) if _is_large(x) else x), 0, math.inf)
 
 
 def _is_large(x: Value) -> bool:
@@ -186,7 +186,7 @@ def log(x: Value) -> Value:
         raise UnsureError("cannot tell whether the logarithm's argument is positive")
     if infinite(x):
         return x
-    return ZERO if low == 1 and high == 1 else _increasing(arb.log, x)
+    return ZERO if low == 1 and high == 1 else increasing(arb.log, x)
 
 
 def log_base(x: Value, base: int) -> Value:
@@ -206,7 +206,7 @@ def sqrt(x: Value) -> Value:
         raise UnsureError("cannot tell whether the square root's argument is negative")
     if isinstance(x, fmpq) and x.p.is_square() and x.q.is_square():
         return fmpq(x.p.isqrt(), x.q.isqrt())
-    return x if infinite(x) else _increasing(arb.sqrt, x)
+    return x if infinite(x) else increasing(arb.sqrt, x)
 
 
 def absolute(x: Value) -> Value:
@@ -238,21 +238,21 @@ def maximum(*values: Value) -> Value:
 def sinh(x: Value) -> Value:
     if infinite(x) or sign(x) == 0:
         return x
-    _check_exponent(absolute(x))
-    return _increasing(arb.sinh, x)
+    check_exponent(absolute(x))
+    return increasing(arb.sinh, x)
 
 
 def cosh(x: Value) -> Value:
     if infinite(x) or sign(x) == 0:
         return INFINITY if infinite(x) else ONE
-    _check_exponent(absolute(x))
-    return cut(_increasing(arb.cosh, absolute(x)), 1, math.inf)
+    check_exponent(absolute(x))
+    return cut(increasing(arb.cosh, absolute(x)), 1, math.inf)
 
 
 def tanh(x: Value) -> Value:
     if infinite(x) or sign(x) == 0:
         return fmpq(infinite(x))
-    return cut(_increasing(arb.tanh, x), -1, 1)
+    return cut(increasing(arb.tanh, x), -1, 1)
 
 
 OPERATORS: dict[str, Callable[..., Value]] = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power}

@@ -97,6 +97,18 @@ def infinite(value: Value) -> int:
     return value.infinite if isinstance(value, Interval) else 0
 
 
+def is_whole(value: Value) -> bool:
+    """False means only that it is not certain."""
+    return isinstance(value, fmpq) and value.q == 1
+
+
+def spanning(least: Value, greatest: Value) -> Value:
+    """A value that holds everything from one value to another."""
+    if infinite(least) or (isinstance(least, fmpq) and least == greatest):
+        return least
+    return hull(as_interval(least).low, as_interval(greatest).high)
+
+
 def sign(value: Value) -> int | None:
     """-1, 0 or 1; None when the value does not tell."""
     low, high = ends(value)

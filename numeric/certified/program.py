@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from pacverify.core.errors import FormulaError, Span
-from pacverify.formulas.catalogue import CATALOGUE
-from pacverify.formulas.functions import check_calls, closed_form
+from pacverify.formulas.calls import check_calls, closed_form, conditions
+from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, fold, walk
 from pacverify.numeric.certified import arithmetic
 from pacverify.numeric.certified.intervals import Input, UnsureError, Value, as_value, cut
-from pacverify.numeric.certified.kernels import KERNELS, check_domain
+from pacverify.numeric.certified.kernels import KERNELS, SELF_CHECKING, check_domain, check_margin
 from pacverify.numeric.certified.precision import working_precision
+
+_FROM_ZERO = (0, math.inf)
 
 
 class _Step(NamedTuple):
@@ -22,7 +24,7 @@ class _Step(NamedTuple):
     function: Callable[..., Value]
     operands: tuple[int, ...]
     span: Span | None
-    closure: tuple[float, float] | None  # the closed domain of a one-operand step, for `clip`
+    closure: tuple[float, float] | None  # the closed domain of the first operand, for `clip`
 
 
 class Program:
@@ -74,7 +76,8 @@ class Program:
                     except UnsureError:
                         if not (clip and closure):
                             raise
-                        slots[target] = function(cut(slots[operands[0]], *closure))
+                        first, *rest = (slots[operand] for operand in operands)
+                        slots[target] = function(cut(first, *closure), *rest)
                 except FormulaError as error:
                     error.span = span
                     raise
@@ -110,23 +113,47 @@ class Program:
         if isinstance(node, Binary):
             return self._emit(node.operator, arithmetic.OPERATORS[node.operator], operands, span)
         assert isinstance(node, Call)
-        if node.function in CATALOGUE:
-            return self._compile_entry(node, operands, span)
-        closure = (0, math.inf) if node.function == "sqrt" else None
-        return self._emit(node.function, arithmetic.FUNCTIONS[node.function], operands, span, closure)
+        name = FUNCTIONS[node.function].name
+        if name in SELF_CHECKING:
+            return self._emit(
+                name, SELF_CHECKING[name], operands, span, _FROM_ZERO if name == "sqrt" else None
+            )
+        return self._compile_entry(node, operands, span)
 
     def _compile_entry(self, call: Call, operands: list[int], span: Span | None) -> int:
-        entry, checked = CATALOGUE[call.function], {}
+        entry, checked = FUNCTIONS[call.function], {}
         for parameter, operand, argument in zip(entry.parameters, operands, call.arguments, strict=True):
             check, domain = partial(check_domain, entry, parameter), parameter.domain
             place = argument.span if span is call.span else span
             checked[parameter.name] = self._emit(domain, check, [operand], place, (domain.low, domain.high))
-        if entry.name in KERNELS:
-            return self._emit(entry.name, KERNELS[entry.name], list(checked.values()), span)
 
-        def inline(node: Expr, parts: list[int]) -> int:
+        def at_arguments(node: Expr, parts: list[int]) -> int:
             return checked[node.name] if isinstance(node, Name) else self._compile(node, parts, span)
 
+        for text, (left, relation, right) in zip(entry.conditions, conditions(entry), strict=True):
+            margin = fold(
+                Binary("-", left, right) if ">" in relation else Binary("-", right, left), at_arguments
+            )
+            test = partial(check_margin, entry, text)
+            self._emit(text, test, [margin, *checked.values()], span, _FROM_ZERO)
+        if entry.name in KERNELS:
+            return self._emit(entry.name, KERNELS[entry.name], list(checked.values()), span)
         body = closed_form(entry.name)
         assert body is not None
-        return fold(body, inline)
+        return fold(body, at_arguments)
+
+
+@cache
+def program_of(name: str, count: int | None = None) -> Program:
+    """A function of the registry, compiled. Its `names` stand for the arguments, in order.
+
+    A variadic function needs the `count` of its arguments.
+    """
+    names = FUNCTIONS[name].names if count is None else [f"x{index}" for index in range(count)]
+    return Program(Call(name, tuple(map(Name, names))))
+
+
+def apply_function(name: str, values: Sequence[Input], bits: int = 128) -> Value:
+    """The value of a function of the registry. Raises FormulaError for a wrong call, as a formula does."""
+    program = program_of(name, len(values))
+    return program.run(dict(zip(program.names, values, strict=True)), bits)

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import numbers
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeAlias
+from functools import wraps
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pacverify.bounds import CATALOGUE
 from pacverify.core.errors import InputError, shorten
-from pacverify.formulas.catalogue import CATALOGUE, Domain
+from pacverify.formulas.domains import Domain
+from pacverify.numeric.solvers.float_root import Array as Array
 
-Array: TypeAlias = NDArray[np.float64]
+Routine = TypeVar("Routine", bound=Callable[..., Any])
+
+ROUTINES: dict[str, Callable[..., Any]] = {}
 
 BLOCK = 12288  # a kernel's temporaries stay in cache, and memory does not grow with the input
 # The kernels err by a few ulp either way. Half of the promised 16 centres the result between the two limits.
@@ -35,6 +41,25 @@ def round_up_float(value: float) -> float:
 def plain_numbers(*arguments: object) -> bool:
     """Whether `math` can take them, which is far quicker than NumPy on one element."""
     return all(isinstance(argument, (float, int)) for argument in arguments)
+
+
+def routine(function: Routine) -> Routine:
+    """Export a function under its name, which is that of an entry in the catalogue."""
+    ROUTINES[function.__name__] = function
+    return function
+
+
+def blockwise(kernel: Callable[..., Array]) -> Callable[..., Any]:
+    """Export a kernel as the routine of the entry that it is named for, capped as that says."""
+    name, signature = kernel.__name__, inspect.signature(kernel)
+    cap = CATALOGUE[name].values.high
+
+    @wraps(kernel)
+    def function(*arguments: ArrayLike, **named: ArrayLike) -> Any:
+        given = signature.bind(*arguments, **named).args
+        return elementwise(name, lambda *blocks: np.minimum(kernel(*blocks), cap), *given)
+
+    return routine(function)
 
 
 def elementwise(name: str, kernel: Callable[..., Array], *arguments: ArrayLike) -> Any:

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="overload-overlap"
 """ξ(n) and the exact binomial confidence bounds."""
 
 from __future__ import annotations
@@ -7,13 +6,13 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pacverify import numeric
-from pacverify.numeric.float64.arrays import Array, checked, elementwise, refuse, round_up
+from pacverify.numeric.float64.arrays import Array, checked, elementwise, refuse, round_up, routine
 
 _TABULATED = 150  # past this n, the two series below leave out less than 1e-17 of ξ
 # Polynomials in 1/n, highest power first: Stirling's series, and 1 − θ for Ramanujan's θ(n).
@@ -22,10 +21,7 @@ _OFFSET = (-334144 / 492567075, -8992 / 12629925, 16 / 8505, 8 / 2835, -4 / 135,
 _ROOT_HALF_PI = 1.2533141373155003
 
 
-@overload
-def xi(n: float) -> float: ...
-@overload
-def xi(n: ArrayLike) -> Array: ...
+@routine
 def xi(n: Any) -> Any:
     """ξ(n) = Σₖ C(n,k) (k/n)ᵏ (1 − k/n)ⁿ⁻ᵏ: never below the true value, and at most 16 ulp above.
 
@@ -58,10 +54,7 @@ def _small_xi() -> Array:
     return np.array(values)
 
 
-@overload
-def binomial_upper(k: float, n: float, delta: float) -> float: ...
-@overload
-def binomial_upper(k: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Array: ...
+@routine
 def binomial_upper(k: Any, n: Any, delta: Any) -> Any:
     """The largest p with P(X ≤ k) ≥ δ for X ~ Binomial(n, p), rounded up.
 
@@ -73,10 +66,7 @@ def binomial_upper(k: Any, n: Any, delta: Any) -> Any:
     return _confidence_bound(1, k, n, delta)
 
 
-@overload
-def binomial_lower(k: float, n: float, delta: float) -> float: ...
-@overload
-def binomial_lower(k: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Array: ...
+@routine
 def binomial_lower(k: Any, n: Any, delta: Any) -> Any:
     """The smallest p with P(X ≥ k) ≥ δ for X ~ Binomial(n, p), rounded down.
 

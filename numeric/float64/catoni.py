@@ -1,15 +1,20 @@
-# mypy: disable-error-code="overload-overlap"
 """Catoni's bound at one temperature, and its least value over a geometric grid."""
 
 from __future__ import annotations
 
 import math
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from pacverify.numeric.float64.arrays import Array, elementwise, plain_numbers, round_up, round_up_float
+from pacverify.numeric.float64.arrays import (
+    Array,
+    elementwise,
+    plain_numbers,
+    round_up,
+    round_up_float,
+    routine,
+)
 
 _TINY, _LIFT = 2.0**-500, 2.0**200
 _HOTTEST = 64.0  # past this λ, 1 − e^−λ is 1 and the bound only grows
@@ -17,10 +22,7 @@ _BISECTIONS = 42  # the bound is flat at its minimum, so nine digits of λ give 
 _COLD = 1e-6
 
 
-@overload
-def catoni_bound(risk: float, complexity: float, temperature: float) -> float: ...
-@overload
-def catoni_bound(risk: ArrayLike, complexity: ArrayLike, temperature: ArrayLike) -> Array: ...
+@routine
 def catoni_bound(risk: Any, complexity: Any, temperature: Any) -> Any:
     """B_λ(r, c) = (1 − e^(−λr − c))/(1 − e^−λ): never below the true value, and at most 16 ulp above.
 

@@ -1,24 +1,19 @@
-# mypy: disable-error-code="overload-overlap"
 """The binary KL divergence, as a sum of terms that are never negative."""
 
 from __future__ import annotations
 
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from pacverify.numeric.float64.arrays import Array, elementwise
+from pacverify.numeric.float64.arrays import Array, elementwise, routine
 
 _SERIES_REACH = 0.125
 _ATANH_TAIL = 1 / np.arange(19.0, 2, -2)  # (atanh z − z)/z³ as a polynomial in z², highest power first
 _LEAST_NORMAL = 2.0**-1022
 
 
-@overload
-def kl(q: float, p: float) -> float: ...
-@overload
-def kl(q: ArrayLike, p: ArrayLike) -> Array: ...
+@routine
 def kl(q: Any, p: Any) -> Any:
     """The KL divergence between Bernoulli(q) and Bernoulli(p) in nats, within 1e-13 relative.
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pacverify.core.errors import InputError
-from pacverify.formulas.catalogue import UNIT, Domain
+from pacverify.formulas.domains import UNIT, Domain
 from pacverify.numeric.float64.arrays import BLOCK, Array, read
 from pacverify.numeric.float64.divergence import outcome_term
 
@@ -44,7 +44,7 @@ def gibbs_posterior(prior: ArrayLike, risks: ArrayLike, eta_n: float) -> GibbsPo
     total = float(masses.sum(dtype=np.float64))
     if abs(total - 1) > _PRIOR_TOLERANCE:
         raise InputError(f"prior must sum to 1, but sums to {total}")
-    strength = read(eta_n, "eta_n", Domain(0, math.inf, "[)"))
+    strength = read(eta_n, "eta_n", Domain.of("[0, ∞)"))
     if strength.ndim:
         raise InputError(f"eta_n must be one number, but has the shape {strength.shape}")
     with np.errstate(all="ignore"):

@@ -1,16 +1,12 @@
-# mypy: disable-error-code="overload-overlap"
 """The two kl inverses, the optimal temperature and the gradient: four views of one root."""
 
 from __future__ import annotations
 
-import math
 from math import expm1, log1p, sqrt
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from pacverify.numeric.float64 import roots
 from pacverify.numeric.float64.arrays import (
     Array,
     apply,
@@ -19,8 +15,10 @@ from pacverify.numeric.float64.arrays import (
     plain_numbers,
     round_up,
     round_up_float,
+    routine,
 )
-from pacverify.numeric.float64.roots import FAR, LEAST_RISK
+from pacverify.numeric.solvers import float_root as roots
+from pacverify.numeric.solvers.float_root import FAR
 
 _UNIT_ROUNDOFF = 2.0**-53
 # kl_inverse's quick route needs r, and a/r, to be large enough for float32 to hold them and see the root.
@@ -28,10 +26,7 @@ _QUICK_RISK, _QUICK_RATIO = 1e-20, 1e-9
 _ONE_STEP_REACH = 0.1  # below this v the start is good enough for the last step alone
 
 
-@overload
-def kl_inverse(risk: float, complexity: float) -> float: ...
-@overload
-def kl_inverse(risk: ArrayLike, complexity: ArrayLike) -> Array: ...
+@routine
 def kl_inverse(risk: Any, complexity: Any) -> Any:
     """The largest p with kl(risk, p) ≤ complexity: never below the true value, and at most 16 ulp above.
 
@@ -116,10 +111,7 @@ def _upper_anywhere(risk: Array, complexity: Array) -> Array:
     return np.where((c == 0) | (r == 1), risk, round_up((r - s * np.expm1(-t)) / scale, cap=1.0))
 
 
-@overload
-def kl_inverse_lower(risk: float, complexity: float) -> float: ...
-@overload
-def kl_inverse_lower(risk: ArrayLike, complexity: ArrayLike) -> Array: ...
+@routine
 def kl_inverse_lower(risk: Any, complexity: Any) -> Any:
     """The smallest p with kl(risk, p) ≤ complexity: never above the true value, and within 1e-12 of it.
 
@@ -138,10 +130,7 @@ def _lower(risk: Array, complexity: Array) -> Array:
     return np.where(c == 0, risk, np.where(p > 0, p, 0.0))
 
 
-@overload
-def optimal_temperature(risk: float, complexity: float) -> float: ...
-@overload
-def optimal_temperature(risk: ArrayLike, complexity: ArrayLike) -> Array: ...
+@routine
 def optimal_temperature(risk: Any, complexity: Any) -> Any:
     """The λ at which catoni_bound(risk, complexity, λ) is least, within 1e-13 relative.
 
@@ -151,15 +140,8 @@ def optimal_temperature(risk: Any, complexity: Any) -> Any:
     >>> round(optimal_temperature(0.1, 0.05), 12)
     0.932016193683
     """
-    if isinstance(risk, float) and isinstance(complexity, float) and LEAST_RISK < risk < 1.0:
-        r, s = float(risk), 1.0 - float(risk)
-        a = float(complexity) / s
-        if LEAST_RISK < a < FAR:
-            v = sqrt((a + a) / r)
-            if v < roots.SERIES_REACH:
-                return roots.series(r, s, v)
-            minus_t = roots.iterate(r, s, a, math)
-            return log1p(-s * expm1(minus_t) / r) - minus_t
+    if isinstance(risk, float) and isinstance(complexity, float) and 0.0 < risk < 1.0 and complexity > 0.0:
+        return roots.one_temperature(float(risk), float(complexity))
     return elementwise("optimal_temperature", _temperature, risk, complexity)
 
 
@@ -168,10 +150,6 @@ def _temperature(risk: Array, complexity: Array) -> Array:
     return np.where(c == 0, 0.0, np.where((r == 0) | (r == 1), np.inf, roots.solve(r, 1 - r, c)[1]))
 
 
-@overload
-def kl_inverse_gradient(risk: float, complexity: float) -> tuple[float, float]: ...
-@overload
-def kl_inverse_gradient(risk: ArrayLike, complexity: ArrayLike) -> tuple[Array, Array]: ...
 def kl_inverse_gradient(risk: Any, complexity: Any) -> Any:
     """The partial derivatives of kl_inverse by the risk and by the complexity, within 1e-12 relative.
 

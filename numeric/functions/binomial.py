@@ -14,15 +14,14 @@ from pacverify.numeric.certified.intervals import (
     ONE,
     ZERO,
     Point,
-    UndefinedError,
     UnsureError,
     Value,
     ends,
     from_ball,
     from_point,
+    spanning,
 )
 from pacverify.numeric.certified.precision import current_bits, working_precision
-from pacverify.numeric.functions.divergence import spanning
 from pacverify.numeric.solvers import stationarity
 
 MAX_COUNT = 10**18
@@ -95,8 +94,6 @@ def _xi_integral(n: int, bits: int) -> arb:
 def confidence_bound(direction: int, successes: Value, trials: Value, delta: Value) -> Value:
     """binomial_upper for direction 1, binomial_lower for -1."""
     k, n = _count(successes), _count(trials)
-    if k > n:
-        raise UndefinedError(f"a binomial bound needs k ≤ n, but k is {k} and n is {n}")
     tight, loose = ends(delta)[::-1]
     if tight is loose:
         return _bound_at(direction, k, n, tight)

@@ -16,7 +16,6 @@ from pacverify.numeric.certified.intervals import (
     Point,
     UnsureError,
     Value,
-    as_interval,
     certainly_at_most,
     ends,
     from_ball,
@@ -24,6 +23,7 @@ from pacverify.numeric.certified.intervals import (
     hull,
     infinite,
     sign,
+    spanning,
 )
 from pacverify.numeric.solvers import stationarity
 
@@ -58,13 +58,6 @@ def kl(q: Value, p: Value) -> Value:
     corners = _kl_at(q_low, p_high), _kl_at(q_high, p_low)
     apart = certainly_at_most(q, p) or certainly_at_most(p, q)
     return spanning(arithmetic.minimum(*corners) if apart else ZERO, arithmetic.maximum(*corners))
-
-
-def spanning(least: Value, greatest: Value) -> Value:
-    """A value that holds everything from one value to another."""
-    if infinite(least) or (isinstance(least, fmpq) and least == greatest):
-        return least
-    return hull(as_interval(least).low, as_interval(greatest).high)
 
 
 def kl_inverse(risk: Point, complexity: Point) -> Value:

@@ -11,7 +11,7 @@ from functools import reduce
 from flint import fmpq
 
 from pacverify.core.errors import InputError, shorten
-from pacverify.formulas.catalogue import UNIT
+from pacverify.formulas.domains import UNIT
 from pacverify.numeric.certified.arithmetic import add, divide, exp, log, multiply, subtract
 from pacverify.numeric.certified.enclosure import Enclosure, Real, check_request, read_number, settle_all
 from pacverify.numeric.certified.intervals import ZERO, Value, cut

@@ -1,1 +1,1 @@
-"""Roots: mpmath proposes one, and Arb certifies it."""
+"""Roots: float64 starts one, mpmath refines it, and Arb certifies it."""

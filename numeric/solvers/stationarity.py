@@ -10,10 +10,10 @@ from __future__ import annotations
 from flint import arb
 from mpmath.libmp import from_float, from_man_exp
 
-from pacverify.numeric import float64
 from pacverify.numeric.certified.intervals import Point, UnsureError
 from pacverify.numeric.certified.precision import current_bits, working_precision
 from pacverify.numeric.solvers import mpmath_root as solver
+from pacverify.numeric.solvers.float_root import one_temperature
 
 _FROM_START = 104  # bits up to which a float64 start already has half the digits
 _ONE, _TWICE_EITHER_WAY = arb(1), arb(0, 2)
@@ -31,7 +31,7 @@ def root(risk: Point, complexity: Point, direction: int) -> arb:
     own = r if direction > 0 else 1 - r
     # Outside these limits the risk or the complexity has lost too much as a float.
     if (1e-290 if direction > 0 else 1e-4) < own < 1 - 1e-4 and 1e-290 < c < 1e3:
-        start = from_float(side * float64.optimal_temperature(own, c))
+        start = from_float(side * one_temperature(own, c))
         t = _certify(weight, complexity, start, bits)
     else:
         t = _extreme_root(weight, complexity, side, bits)

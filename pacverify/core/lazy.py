@@ -1,14 +1,15 @@
 """Public names that are imported on first use, so that importing a package stays quick."""
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 
 def load_on_demand(
-    namespace: dict[str, Any], homes: Mapping[str, str]
-) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """A module's `__getattr__` and `__dir__`. `homes` gives each name's module within pacverify."""
+    namespace: dict[str, Any], offers: Mapping[str, Iterable[str]]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]], list[str]]:
+    """A module's `__getattr__`, `__dir__` and `__all__`. `offers` has the names in each of our modules."""
+    homes = {name: module for module, names in offers.items() for name in names}
 
     def find(name: str) -> Any:
         if name not in homes:
@@ -16,4 +17,4 @@ def load_on_demand(
         namespace[name] = getattr(importlib.import_module(f"pacverify.{homes[name]}"), name)
         return namespace[name]
 
-    return find, lambda: sorted({*namespace, *homes})
+    return find, lambda: sorted({*namespace, *homes}), sorted(homes)

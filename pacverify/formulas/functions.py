@@ -1,57 +1,133 @@
-"""The functions of the formula language, and the check that a formula calls them rightly."""
+"""The one registry of functions, which the parsers, the evaluator, the prover and the audits all read.
 
-from collections.abc import Mapping
-from functools import cache
+An entry is data, and its formulas are text in the plain language; `calls` applies them to a call. The
+mathematical functions are entered here, and `pacverify.bounds` adds the bounds.
+"""
 
-from pacverify.core.errors import FormulaError, Span, shorten, suggestion
-from pacverify.core.limits import MAX_TOKENS
-from pacverify.formulas.binders import FORMS
-from pacverify.formulas.catalogue import CATALOGUE
-from pacverify.formulas.plain import parse_formula
-from pacverify.formulas.tree import Call, Expr, walk
+from __future__ import annotations
 
-ELEMENTARY = ("exp", "log", "ln", "log2", "log10", "sqrt", "abs", "sinh", "cosh", "tanh")
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Literal, TypeVar
 
-# Name: the fewest and the most arguments, and how a call is written.
-_SIGNATURES: dict[str, tuple[int, int, str]] = {
-    **{name: (1, 1, f"{name}(x)") for name in ELEMENTARY},
-    **{name: (2, MAX_TOKENS, f"{name}(x, y, …)") for name in ("min", "max")},
-    **{name: (len(e.parameters), len(e.parameters), e.signature) for name, e in CATALOGUE.items()},
-}
-BUILT_IN = frozenset(_SIGNATURES)
+from pacverify.formulas.domains import EXTENDED, NONNEGATIVE, REAL, Domain
 
 
-@cache
-def closed_form(name: str) -> Expr | None:
-    """A catalogue entry's formula as a tree over its parameters. Mind the entry's domain and `edges`."""
-    formula = CATALOGUE[name].formula
-    return None if formula is None else parse_formula(formula)
+@dataclass(frozen=True)
+class Parameter:
+    """`trend` is 1 where the value never falls as this input grows, -1 where it never rises, else 0."""
+
+    name: str
+    domain: Domain = EXTENDED
+    trend: Literal[-1, 0, 1] = 0
 
 
-def check_calls(root: Expr, defined: Mapping[str, int] | None = None) -> None:
-    """Refuse an unknown function or a wrong use of a known one.
+@dataclass(frozen=True)
+class Function:
+    """A function is defined where each argument lies in its domain and all `conditions` hold.
 
-    `defined` gives the user's functions, each with its number of arguments; they hide built-in ones.
+    `values` holds all its values. `formula` is its closed form, if it has one, and `edges` says where the
+    value is only a limit of that formula. `partials` has a derivative for each parameter, with `f` for the
+    function's own value; each is defined only where the function is smooth. `latex` has #1, #2 for the
+    arguments. A `variadic` function takes more arguments, two at a time.
     """
-    defined = defined or {}
-    for node in walk(root):
-        if isinstance(node, Call):
-            _check_call(node, defined)
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    values: Domain
+    meaning: str
+    formula: str | None = None
+    _: KW_ONLY
+    edges: str = ""
+    conditions: tuple[str, ...] = ()
+    partials: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    latex: str = ""
+    variadic: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters)
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({', '.join(self.names)}{', …' * self.variadic})"
 
 
-def _check_call(call: Call, defined: Mapping[str, int]) -> None:
-    name, count = call.function, len(call.arguments)
-    if name in defined:
-        if count != defined[name]:
-            raise FormulaError(f"{name} is defined with {defined[name]} argument(s), not {count}", call.span)
-        return
-    if name not in _SIGNATURES:
-        place = call.span and Span(call.span.start, min(call.span.end, call.span.start + len(name)))
-        hint = (
-            suggestion(name, [*defined, *_SIGNATURES, *FORMS])
-            or " (for a product, write * before the bracket)"
-        )
-        raise FormulaError(f"unknown function {shorten(name)}{hint}", place)
-    fewest, most, usage = _SIGNATURES[name]
-    if not fewest <= count <= most:
-        raise FormulaError(f"{name} does not take {count} argument(s): write {usage}", call.span)
+F = TypeVar("F", bound=Function)
+
+# By name and by alias: FUNCTIONS["ln"].name is "log". A user's definition hides any of them.
+FUNCTIONS: dict[str, Function] = {}
+
+
+def register(*functions: F) -> tuple[F, ...]:
+    for function in functions:
+        for spelling in (function.name, *function.aliases):
+            if FUNCTIONS.setdefault(spelling, function) != function:
+                raise ValueError(f"two functions are named {spelling}")
+    return functions
+
+
+_ANY, _RISING = (Parameter("x"),), (Parameter("x", trend=1),)
+_POSITIVE = (Parameter("x", Domain.of("(0, ∞]"), 1),)
+_PAIR = (Parameter("x", trend=1), Parameter("y", trend=1))
+_LESSER = ("(1 + (y - x)/abs(y - x))/2", "(1 + (x - y)/abs(y - x))/2")
+_STEP = ("0/(x - floor(x))",)
+_SIGNED_UNIT = Domain.of("[-1, 1]")
+
+# fmt: off
+ELEMENTARY = register(
+    Function("exp", _RISING, NONNEGATIVE, "eˣ", partials=("f",), latex=r"\exp(#1)"),
+    Function("log", _POSITIVE, EXTENDED, "the natural logarithm", partials=("1/x",), aliases=("ln",),
+             latex=r"\log(#1)"),
+    Function("log2", _POSITIVE, EXTENDED, "the logarithm to base 2", "log(x)/log(2)",
+             partials=("1/(x*log(2))",), latex=r"\log_{2}(#1)"),
+    Function("log10", _POSITIVE, EXTENDED, "the logarithm to base 10", "log(x)/log(10)",
+             partials=("1/(x*log(10))",), latex=r"\log_{10}(#1)"),
+    Function("sqrt", (Parameter("x", NONNEGATIVE, 1),), NONNEGATIVE, "the square root", partials=("1/(2*f)",),
+             latex=r"\sqrt{#1}"),
+    Function("abs", _ANY, NONNEGATIVE, "the absolute value", partials=("x/f",), latex=r"\left|#1\right|"),
+    Function("min", _PAIR, EXTENDED, "the least", partials=_LESSER, latex=r"\min(#1)", variadic=True),
+    Function("max", _PAIR, EXTENDED, "the greatest", partials=_LESSER[::-1], latex=r"\max(#1)",
+             variadic=True),
+    Function("sinh", _RISING, EXTENDED, "the hyperbolic sine", "(exp(x) - exp(-x))/2", partials=("cosh(x)",),
+             latex=r"\sinh(#1)"),
+    Function("cosh", _ANY, Domain.of("[1, ∞]"), "the hyperbolic cosine", "(exp(x) + exp(-x))/2",
+             partials=("sinh(x)",), latex=r"\cosh(#1)"),
+    Function("tanh", _RISING, _SIGNED_UNIT, "the hyperbolic tangent", "1 - 2/(exp(2*x) + 1)",
+             partials=("1/cosh(x)^2",), latex=r"\tanh(#1)"),
+    Function("asinh", _RISING, EXTENDED, "the inverse of sinh", "log(x + sqrt(x^2 + 1))",
+             edges="at −∞, its limit", partials=("1/sqrt(x^2 + 1)",), aliases=("arsinh", "arcsinh")),
+    Function("atanh", (Parameter("x", Domain.of("(-1, 1)"), 1),), REAL, "the inverse of tanh",
+             "log((1 + x)/(1 - x))/2", partials=("1/(1 - x^2)",), aliases=("artanh", "arctanh")),
+    Function("erf", _RISING, _SIGNED_UNIT, "the error function", partials=("2*exp(-x^2)/sqrt(pi)",)),
+    Function("floor", _RISING, EXTENDED, "the greatest whole number at most x", partials=_STEP,
+             latex=r"\left\lfloor #1 \right\rfloor"),
+    Function("ceil", _RISING, EXTENDED, "the least whole number at least x", partials=_STEP,
+             latex=r"\left\lceil #1 \right\rceil"),
+    # The conditions leave out the poles of Γ, which are the whole numbers up to 0.
+    Function("gamma", (Parameter("x", Domain.of("(-∞, ∞]")),), EXTENDED, "Euler's Γ",
+             conditions=("x > floor(min(x, 0))",), aliases=("Gamma",), latex=r"\Gamma(#1)"),
+    Function("factorial", (Parameter("x", Domain.of("(-∞, ∞]")),), EXTENDED, "x!, which is Γ(x + 1)",
+             "gamma(x + 1)", conditions=("x > floor(min(x, -1))",), latex="#1!"),
+    Function("binomial", (Parameter("n", REAL), Parameter("k", REAL)), REAL,
+             "n(n − 1)…(n − k + 1)/k! for a whole k ≥ 0, and 0 for one below; otherwise n!/(k! (n − k)!)",
+             conditions=("max(n + 1, n - floor(n), 1 + floor(k) - ceil(k)) > 0",), aliases=("binom",),
+             latex=r"\binom{#1}{#2}"),
+)
+# fmt: on
+
+# Old names, until their users have moved to `calls` and FUNCTIONS.
+BUILT_IN: frozenset[str]
+if TYPE_CHECKING:
+    from pacverify.formulas.calls import check_calls as check_calls
+    from pacverify.formulas.calls import closed_form as closed_form
+else:
+
+    def __getattr__(name):
+        if name == "BUILT_IN":
+            return frozenset(FUNCTIONS) - {"gamma", "Gamma", "binomial", "binom", "factorial"}
+        if name in ("check_calls", "closed_form"):
+            from pacverify.formulas import calls
+
+            return getattr(calls, name)
+        raise AttributeError(name)

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import pacverify
+from pacverify.bounds import CATALOGUE
 
 BOUNDS = """binomial_lower binomial_upper catoni_bound gibbs_posterior kl kl_inverse kl_inverse_lower
 optimal_temperature pac_bayes_catoni pac_bayes_catoni_geometric pac_bayes_kl pac_bayes_lambda
@@ -19,7 +20,7 @@ HEAVY = {"sympy", "mpmath", "flint", "lark", "scipy", "matplotlib", "pandas", "o
 
 @pytest.mark.parametrize(("module", "names"), [(pacverify, TOP_LEVEL), (pacverify.numeric, NUMERIC)])
 def test_the_public_names(module, names):
-    assert sorted(module.__all__) == sorted(f"{BOUNDS} {names}".split())
+    assert set(module.__all__) == {*BOUNDS.split(), *names.split(), *CATALOGUE}
     assert set(module.__all__) <= set(dir(module))
     assert all(callable(getattr(module, name)) for name in module.__all__ if name != "numeric")
     assert not hasattr(module, "no_such_name")

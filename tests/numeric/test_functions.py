@@ -11,7 +11,8 @@ import mpmath
 import pytest
 
 from pacverify import numeric
-from pacverify.formulas.catalogue import CATALOGUE, G_FORMULA
+from pacverify.bounds import CATALOGUE
+from pacverify.bounds.divergence import G_FORMULA
 from pacverify.formulas.plain import parse_formula
 from pacverify.numeric import evaluate
 from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, between, bounds, sign

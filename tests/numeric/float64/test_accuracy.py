@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from pacverify.formulas.catalogue import CATALOGUE
+from pacverify.bounds import CATALOGUE
 from pacverify.formulas.plain import parse_formula
 from pacverify.numeric import float64
 from pacverify.numeric.certified.intervals import UnsureError, bounds

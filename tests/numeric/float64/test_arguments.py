@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from pacverify.formulas.catalogue import CATALOGUE
+from pacverify.bounds import CATALOGUE
 from pacverify.numeric import float64
 from pacverify.numeric.float64.arrays import BLOCK
 

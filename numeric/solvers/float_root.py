@@ -1,4 +1,4 @@
-"""The root p > r of kl(r, p) = c, in the variable t = log((1 − r)/(1 − p)).
+"""The root p > r of kl(r, p) = c in float64, in the variable t = log((1 − r)/(1 − p)).
 
 With s = 1 − r, a = c/s, u = (p − r)/r and λ = t + log(1 + u), the equation is t − (r/s) log(1 + u) = a. Its
 left side is convex, and nearly linear for large t. The size of v = √(2c/(rs)) says how far p is from r.
@@ -7,15 +7,16 @@ The functions take r and s apart, so that exchanging them gives the root below r
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from types import ModuleType
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pacverify.numeric.float64.arrays import Array
-
-Real = TypeVar("Real", float, Array)
+Array: TypeAlias = NDArray[np.float64]
+Floats = TypeVar("Floats", float, Array)
 
 SERIES_REACH = 0.04  # below this v the equation cancels too much to give t its relative accuracy
 LEAST_RISK = 1e-250  # below this, u may overflow
@@ -23,7 +24,7 @@ FAR = 50.0  # past this a, e^−t is lost beside 1
 _TINY, _LIFT = 2.0**-500, 2.0**400
 
 
-def series(r: Real, s: Real, v: Real) -> Real:
+def series(r: Floats, s: Floats, v: Floats) -> Floats:
     """λ for small v, by reversion of the Bernoulli cumulant series."""
     variance, skew = r * s, r - s
     m, k = 1 - variance, skew * (2 + variance)
@@ -32,7 +33,7 @@ def series(r: Real, s: Real, v: Real) -> Real:
     return v + v * v * (skew / 6 + v * (m / 36 + v * tail))
 
 
-def start(r: Real, a: Real, sqrt: Callable[[Real], Real]) -> Real:
+def start(r: Floats, a: Floats, sqrt: Callable[[Floats], Floats]) -> Floats:
     """−t within 2%: a Padé form, right to third order in v and with the right slope for large a."""
     v = sqrt((a + a) / r)
     w = r * v
@@ -40,8 +41,13 @@ def start(r: Real, a: Real, sqrt: Callable[[Real], Real]) -> Real:
 
 
 def step(
-    r: Real, s: Real, a: Real, minus_t: Real, expm1: Callable[[Real], Real], log1p: Callable[[Real], Real]
-) -> Real:
+    r: Floats,
+    s: Floats,
+    a: Floats,
+    minus_t: Floats,
+    expm1: Callable[[Floats], Floats],
+    log1p: Callable[[Floats], Floats],
+) -> Floats:
     """Halley's correction to −t. One after the start gives six digits, and two give them all."""
     e, minus_odds = expm1(minus_t), -r / s
     u = e / minus_odds
@@ -49,7 +55,7 @@ def step(
     return excess * (1.0 + u) / (u / s + excess * (0.5 + 0.5 / e))
 
 
-def iterate(r: Real, s: Real, a: Real, library: ModuleType) -> Real:
+def iterate(r: Floats, s: Floats, a: Floats, library: ModuleType) -> Floats:
     """−t, with `math` for floats or `numpy` for arrays."""
     minus_t = start(r, a, library.sqrt)
     for _ in range(2):
@@ -84,3 +90,18 @@ def solve(r: Array, s: Array, c: Array) -> tuple[Array, Array]:
         small = series(r, s, v)
         t, temperature = np.where(near, r * small + c, t), np.where(near, small, temperature)
     return t, temperature
+
+
+def one_temperature(r: float, c: float) -> float:
+    """λ, for 0 < r < 1 and c > 0."""
+    s = 1.0 - r
+    a = c / s
+    if not (r > LEAST_RISK and LEAST_RISK < a < FAR):
+        with np.errstate(all="ignore"):
+            risk, complexity, _ = lift(np.array([r]), np.array([c]))
+            return float(solve(risk, 1 - risk, complexity)[1][0])
+    v = math.sqrt((a + a) / r)
+    if v < SERIES_REACH:
+        return series(r, s, v)
+    minus_t = iterate(r, s, a, math)
+    return math.log1p(-s * math.expm1(minus_t) / r) - minus_t
