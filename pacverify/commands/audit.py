@@ -10,6 +10,7 @@ import click
 from pacverify.commands.options import assignments, format_option, set_option, verbose_option
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Report
+from pacverify.render.streams import write_annotations
 from pacverify.render.terminal import staged_progress
 
 
@@ -124,7 +125,7 @@ def _show(audits: list[_Audit], output_format: str, verbose: bool) -> None:
     elif output_format == "github":
         from pacverify.render.documents import github_annotations
 
-        click.echo(github_annotations(_merged(audits)).rstrip("\n"))
+        write_annotations(github_annotations(_merged(audits)).rstrip("\n") + "\n")
     else:
         for position, audit in enumerate(audits):
             if position:

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from pacverify.core.errors import InputError
 from pacverify.core.escaping import for_markdown, for_terminal
-from pacverify.core.files import read_text
+from pacverify.core.files import load_text
 from pacverify.core.findings import Finding, Report, Verdict
 from pacverify.core.printed import Printed
 
@@ -32,14 +32,14 @@ def test_what_is_not_a_decimal_is_refused(text):
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, ending):
     path = tmp_path / "notes.txt"
     path.write_bytes(f"Pérez: 0.3² × 2{ending}±1{ending}".encode(encoding))
-    assert read_text(path) == "Pérez: 0.3² × 2\n±1\n"
+    assert load_text(path).text == "Pérez: 0.3² × 2\n±1\n"
 
 
 def test_a_binary_missing_or_huge_file_is_refused_by_name(tmp_path):
     (tmp_path / "data").write_bytes(bytes(range(256)))
     for name, limit, words in [("data", 999, "not a text"), ("none", 999, "cannot be"), ("data", 9, "limit")]:
         with pytest.raises(InputError, match=f"{name}: .*{words}"):
-            read_text(tmp_path / name, limit)
+            load_text(tmp_path / name, limit)
 
 
 def test_text_stays_text():

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pacverify.audit.tables.read.markup import joined
-from pacverify.audit.tables.read.table import MAX_COLUMNS, MAX_ROWS, Record, Table, assemble
+from pacverify.audit.tables.read.table import MAX_COLUMNS, MAX_ROWS, Table, TableRow, assemble
 from pacverify.core.errors import InputError, shorten
 
 
@@ -53,7 +53,9 @@ def _is_sequence(value: Any) -> bool:
 def from_mappings(rows: list[tuple[int, Mapping[Any, Any] | str]], name: str) -> list[Table]:
     keys = list({key: None for _, row in rows if not isinstance(row, str) for key in row})[: MAX_COLUMNS + 1]
     records = (
-        Record(line, [], row) if isinstance(row, str) else Record(line, [cell_text(row.get(k)) for k in keys])
+        TableRow(line, [], row)
+        if isinstance(row, str)
+        else TableRow(line, [cell_text(row.get(k)) for k in keys])
         for line, row in rows
     )
     floats = {key for _, row in rows if not isinstance(row, str) for key in row if _is_float(row[key])}
@@ -65,7 +67,7 @@ def from_mappings(rows: list[tuple[int, Mapping[Any, Any] | str]], name: str) ->
 
 def _from_sequences(headings: list[Any], rows: Iterable[Iterable[Any]], name: str) -> list[Table]:
     values = [list(row) for row in islice(rows, MAX_ROWS + 1)]
-    records = (Record(line, [cell_text(value) for value in row]) for line, row in enumerate(values, 1))
+    records = (TableRow(line, [cell_text(value) for value in row]) for line, row in enumerate(values, 1))
     floats = {index for row in values for index, value in enumerate(row) if _is_float(value)}
     tables = assemble([cell_text(heading) for heading in headings], records, name)
     for table in tables:

@@ -21,7 +21,7 @@ from pacverify.audit.tables.read.headings import (
     shows_factor,
 )
 from pacverify.audit.tables.read.spec import SIDES, Group, Settings, read_names
-from pacverify.audit.tables.read.table import SUMMARY, Record
+from pacverify.audit.tables.read.table import SUMMARY, TableRow
 from pacverify.core.errors import FormulaError, InputError, shorten
 
 if TYPE_CHECKING:
@@ -141,11 +141,11 @@ class BoundReader:
         """Where the last layer of settings that gives something applies."""
         return next((scope for scope, layer in reversed(self._layers) if gives(layer)), "")
 
-    def _text(self, record: Record, name: str) -> str:
+    def _text(self, record: TableRow, name: str) -> str:
         column = self._column(name)
         return "" if column is None or is_missing(record.cells[column]) else record.cells[column]
 
-    def read(self, record: Record) -> Case | Unread:
+    def read(self, record: TableRow) -> Case | Unread:
         label = (
             " ".join(filter(None, (record.cells[column] for column in self._labels))) or f"line {record.line}"
         )
@@ -162,7 +162,7 @@ class BoundReader:
                 place._replace(column=None if error.column is None else error.column + 1), str(error), printed
             )
 
-    def _case(self, record: Record, place: Place) -> Case:
+    def _case(self, record: TableRow, place: Place) -> Case:
         if record.fault:
             raise _RowError(record.fault, None)
         try:
@@ -204,7 +204,7 @@ class BoundReader:
         return Case(place, model, reported.number, reported.percent, upper, box, readings, columns, caveats)
 
     def _caveats(
-        self, record: Record, model: Model, readings: list[Reading], has_side: bool
+        self, record: TableRow, model: Model, readings: list[Reading], has_side: bool
     ) -> Iterator[str]:
         """Signs that a mismatch may come from how the row was read."""
         summary = any(SUMMARY.fullmatch(record.cells[column]) for column in self._labels)
@@ -226,7 +226,7 @@ class BoundReader:
         if lower and not has_side:
             yield "it was read as an upper bound; for a lower one, give --side lower"
 
-    def _exact_in(self, record: Record, model: Model) -> frozenset[str]:
+    def _exact_in(self, record: TableRow, model: Model) -> frozenset[str]:
         if not (cell := self._text(record, "exact")):
             return frozenset()
         try:
@@ -235,7 +235,7 @@ class BoundReader:
             raise _RowError(f"exact: {error}", self._column("exact")) from None
         return names | {name for name in model.names if key(name) in map(key, names - set(model.names))}
 
-    def _readings(self, record: Record, model: Model, exact: frozenset[str]) -> dict[str, Reading]:
+    def _readings(self, record: TableRow, model: Model, exact: frozenset[str]) -> dict[str, Reading]:
         readings, faults = {}, []
         for name in model.names:
             try:
@@ -252,7 +252,7 @@ class BoundReader:
                 continue  # the formula does not need it
         return readings
 
-    def _reading(self, record: Record, name: str, exact: bool, sign: str = "") -> Reading:
+    def _reading(self, record: TableRow, name: str, exact: bool, sign: str = "") -> Reading:
         """`sign` may stand before the number, as in a bound printed as ≤ 0.15."""
         percent = name in self.settings.percent
         if name in self.settings.constants:

@@ -13,7 +13,7 @@ from typing import Any
 from pacverify.audit.tables.read.headings import is_known
 from pacverify.audit.tables.read.markup import BEGIN_TABLE, markdown_text
 from pacverify.audit.tables.read.objects import from_mappings
-from pacverify.audit.tables.read.table import Record, Table, assemble, data_lines
+from pacverify.audit.tables.read.table import Table, TableRow, assemble, data_lines
 from pacverify.core.delimited import split_delimited
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.files import MAX_FILE_BYTES, decode, read_text
@@ -57,7 +57,7 @@ def read_tables(path: str | os.PathLike[str]) -> list[Table]:
         if suffix in (".md", ".markdown") or _MARKDOWN_RULE.search(text):
             return _markdown_tables(text, name)
     found = split_delimited(text.split("\n"), name, is_known)
-    tables = assemble(found.header.cells, (Record(*row) for row in found.rows), name, found.separator)
+    tables = assemble(found.header.cells, (TableRow(*row) for row in found.rows), name, found.separator)
     tables[0].skipped = data_lines(found.above)
     return tables
 
@@ -66,7 +66,7 @@ def _markdown_tables(text: str, name: str) -> list[Table]:
     from markdown_it import MarkdownIt
 
     lines = text.split("\n")
-    tables: list[list[Record]] = []
+    tables: list[list[TableRow]] = []
     for token in MarkdownIt("commonmark").enable("table").disable("inline").parse(text):
         if token.type == "table_open":
             tables.append([])
@@ -74,7 +74,7 @@ def _markdown_tables(text: str, name: str) -> list[Table]:
             # The library pads and cuts a row to the header's width, which would hide a shifted row.
             source = lines[token.map[0]].strip("> \t").removeprefix("|")
             cells = re.split(r"(?<!\\)\|", source.removesuffix("|"))
-            tables[-1].append(Record(token.map[0] + 1, [markdown_text(cell) for cell in cells]))
+            tables[-1].append(TableRow(token.map[0] + 1, [markdown_text(cell) for cell in cells]))
     if not tables:
         raise InputError(f"{name}: no Markdown table was found; it needs a |---| under each of its headings")
     return [table for rows in tables for table in assemble(rows[0].cells, rows[1:], name)]

@@ -19,23 +19,34 @@ _UNIT = re.compile(r"[(\[]?(?:(?:in )?(%|percent|nats|bits)|-|–)?[)\]]?", re.I
 SUMMARY = re.compile(r"(?:grand )?(?:total|sum|mean|average|avg|median|std)[.:]?", re.IGNORECASE)
 
 
-class Record(NamedTuple):
-    line: int
+class Origin(NamedTuple):
+    """Where a cell stands in a PDF."""
+
+    page: int
+    box: tuple[float, float, float, float]
+    doubt: str = ""  # why its text cannot be trusted
+
+
+class TableRow(NamedTuple):
+    line: int  # in a PDF, the row's number in its table
     cells: list[str]
     fault: str = ""  # why the row cannot be trusted at all
     section: str = ""  # the last line of text that spanned the table above this row
     stored: Mapping[int, str] = MappingProxyType({})  # by column: a workbook's number before its format
     short: bool = False  # it had fewer cells than the header
+    origins: Mapping[int, Origin] = MappingProxyType({})  # by column
 
 
 @dataclass
 class Table:
     headings: list[str]
-    records: list[Record]
+    records: list[TableRow]
     label: str = ""  # a sheet's name or a LaTeX label
     separator: str = ""
     unformatted: set[int] = field(default_factory=set)  # columns of floats, which keep no trailing zeros
     skipped: Sequence[int] = ()  # lines above the header that look like data
+    names: Sequence[str] = ()  # other than its label; a table that has some is not chosen by its position
+    notes: Sequence[str] = ()  # on how it was read
 
     def fill_down(self, column: int) -> None:
         above = ""
@@ -43,7 +54,7 @@ class Table:
             record.cells[column] = above = record.cells[column] or above
 
 
-def assemble(headings: list[str], rows: Iterable[Record], name: str, separator: str = "") -> list[Table]:
+def assemble(headings: list[str], rows: Iterable[TableRow], name: str, separator: str = "") -> list[Table]:
     """The table under these headings, and one more for each row of other headings below them.
 
     Repeats of the header, units and lines of text are not rows.
@@ -76,7 +87,7 @@ def assemble(headings: list[str], rows: Iterable[Record], name: str, separator: 
     return tables
 
 
-def data_lines(rows: Iterable[Row | Record]) -> list[int]:
+def data_lines(rows: Iterable[Row | TableRow]) -> list[int]:
     return [row.line for row in rows if _count_numbers(row.cells) > 1 and not row.cells[0].startswith("#")]
 
 
@@ -97,7 +108,7 @@ def _is_header(cells: list[str], above: list[str]) -> bool:
     return not any(map(is_missing, filled)) and sum(cell in known or is_known(cell) for cell in filled) > 1
 
 
-def _fitted(row: Record, table: Table, section: str) -> Record:
+def _fitted(row: TableRow, table: Table, section: str) -> TableRow:
     """The row with the header's width."""
     cells, width, fault = row.cells, len(table.headings), row.fault
     if any(cells[width:]):
@@ -108,10 +119,10 @@ def _fitted(row: Record, table: Table, section: str) -> Record:
     if table.separator and cells[0].startswith("# "):
         fault = "the row is commented out"
     padded = cells if len(cells) == width else (cells + [""] * width)[:width]
-    return Record(row.line, padded, fault, section, row.stored, len(cells) < width)
+    return TableRow(row.line, padded, fault, section, row.stored, len(cells) < width, row.origins)
 
 
-def _refuse_totals(records: list[Record]) -> None:
+def _refuse_totals(records: list[TableRow]) -> None:
     after_data = False
     for position, record in enumerate(records):
         if not SUMMARY.fullmatch(next(filter(None, record.cells), "")):

@@ -14,7 +14,7 @@ from pacverify.audit.documents.read.masking import NOTHING
 from pacverify.audit.tables.read.cells import is_missing
 from pacverify.audit.tables.read.headings import stacked
 from pacverify.audit.tables.read.markup import BEGIN_TABLE, GROUP, MAX_SOURCE, OPTION, UNSEEN, latex_text
-from pacverify.audit.tables.read.table import MAX_COLUMNS, Record, Table, assemble
+from pacverify.audit.tables.read.table import MAX_COLUMNS, Table, TableRow, assemble
 from pacverify.core.delimited import Row, holds_numbers
 from pacverify.core.errors import InputError, LimitError
 
@@ -157,7 +157,7 @@ def _tables(lines: list[_Line], name: str) -> list[Table]:
                 if column < len(other.cells) and not other.cells[column]:
                     other.cells[column] = line.cells[column]
     records = (
-        Record(line.number, line.cells[:1] if banner else line.cells)
+        TableRow(line.number, line.cells[:1] if banner else line.cells)
         for line, banner in zip(body, banners, strict=True)
     )
     return assemble(headings, records, name)

@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 
 from pacverify.audit.tables.read.headings import is_known, stacked
-from pacverify.audit.tables.read.table import Record, Table, assemble, data_lines
+from pacverify.audit.tables.read.table import Table, TableRow, assemble, data_lines
 from pacverify.core.delimited import SAMPLE_LINES, Row, find_header
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.files import MAX_FILE_BYTES, read_bytes
@@ -65,7 +65,7 @@ def _sheet_tables(sheet: Any, path: str) -> list[Table]:
                     unformatted.add(column)
             cells.append(text)
         if any(cells):
-            records.append(Record(line, cells, stored=stored))
+            records.append(TableRow(line, cells, stored=stored))
     position = find_header([Row(record.line, record.cells) for record in records[:SAMPLE_LINES]], is_known)
     if position is None:
         return []
@@ -77,7 +77,7 @@ def _sheet_tables(sheet: Any, path: str) -> list[Table]:
     return tables
 
 
-def _header(records: list[Record], position: int, merged: Iterable[Any]) -> tuple[int, int, list[str]]:
+def _header(records: list[TableRow], position: int, merged: Iterable[Any]) -> tuple[int, int, list[str]]:
     """The header's first and last rows, and the headings. One merged across columns leads those under it."""
     margin = min(next(c for c, cell in enumerate(record.cells, 1) if cell) for record in records[position:])
     groups = [
