@@ -1,0 +1,120 @@
+"""Read a PDF with PDFium. This runs in a process of its own; see `reader`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from pacverify.audit.pdf.layout.assignment import page_tables
+from pacverify.audit.pdf.layout.captions import MAY_HOLD_CAPTION
+from pacverify.audit.pdf.limits import MAX_GLYPHS, MAX_PAGES
+from pacverify.audit.pdf.page.geometry import Rect
+from pacverify.audit.pdf.page.glyphs import glyphs
+from pacverify.audit.pdf.page.rules import drawn_lines
+from pacverify.audit.pdf.page.sentences import stating_numbers
+from pacverify.audit.pdf.page.view import PageView
+from pacverify.audit.pdf.page.words import words
+from pacverify.audit.pdf.tables import Paper, PdfTable, Quotation
+from pacverify.core.errors import InputError
+
+_FEW = 40  # characters; a page with no more is blank or a picture, perhaps with a stamp or a page number
+
+
+def open_pdf(data: bytes) -> Any:
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError:
+        if pdfium.FPDF_GetLastError() in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise InputError(
+                "it is encrypted; open it with its password and save a copy without one"
+            ) from None
+        raise InputError("it is damaged, and cannot be opened; download it again") from None
+    if len(document) > MAX_PAGES:
+        raise InputError(
+            f"it has {len(document):,} pages, past the limit of {MAX_PAGES:,}; save the pages you need"
+        )
+    return document
+
+
+def read_paper(data: bytes, with_sentences: bool) -> Paper:
+    document = open_pdf(data)
+    tables: list[PdfTable] = []
+    notes: list[str] = []
+    sentences: list[Quotation] = []
+    unread: dict[str, list[int]] = {}
+    for number in range(1, len(document) + 1):
+        try:
+            page = document[number - 1]
+            text_page = page.get_textpage()
+        except pypdfium2.PdfiumError:
+            unread.setdefault("damaged", []).append(number)
+            continue
+        count = text_page.count_chars()
+        if count > MAX_GLYPHS:
+            unread.setdefault(f"past the limit of {MAX_GLYPHS:,} characters", []).append(number)
+        elif count < _FEW:
+            unread.setdefault("without text", []).append(number)
+        else:
+            text = _text(text_page, count)
+            if MAY_HOLD_CAPTION.search(text):
+                found, missed = _tables(page, text_page, number)
+                tables += found
+                notes += [
+                    f"{label} on page {number} was not read: it may be a picture, or too irregular."
+                    for label in missed
+                ]
+            if with_sentences:
+                sentences += [Quotation(number, sentence) for sentence in stating_numbers(text_page, text)]
+        page.close()
+    if len(unread.get("without text", ())) == len(document):
+        raise InputError(
+            "it holds no text, so it may be a scan; give the original PDF, or type the table into a CSV"
+        )
+    if len(unread.get("damaged", ())) == len(document):
+        raise InputError("it is damaged, and none of its pages can be read; download it again")
+    notes += [
+        f"Pages not read, as they are {why}: {', '.join(map(str, pages))}." for why, pages in unread.items()
+    ]
+    return Paper(len(document), _lettered(tables), tuple(notes), tuple(sentences))
+
+
+def _text(text_page: Any, count: int) -> str:
+    """One character for each of the page's."""
+    text: str = text_page.get_text_range(errors="replace")
+    if len(text) == count:
+        return text
+    return "".join(
+        chr(min(pdfium.FPDFText_GetUnicode(text_page.raw, index), 0xD7FF)) for index in range(count)
+    )
+
+
+def _tables(page: Any, text_page: Any, number: int) -> tuple[list[PdfTable], list[str]]:
+    left, bottom, right, top = page.get_bbox()
+    found = words(glyphs(text_page, range(text_page.count_chars())))
+    turns = {word.turn for word in found if word.turn >= 0 and word.text.startswith(("Tab", "TAB", "ABLE"))}
+    drawn, tables, missed = drawn_lines(page), [], []
+    for turn in sorted(turns):
+        view = PageView.of(
+            number, turn, Rect(left, -top, right, -bottom), page.get_rotation() // 90, found, drawn
+        )
+        own, labels = page_tables(view)
+        tables += own
+        missed += labels
+    return tables, missed
+
+
+def _lettered(tables: list[PdfTable]) -> tuple[PdfTable, ...]:
+    counts, seen = Counter(table.label for table in tables), Counter[str]()
+    lettered = []
+    for table in tables:
+        rounds, letter = divmod(seen[table.label], len(ascii_lowercase))
+        seen[table.label] += 1
+        lettered.append(
+            replace(table, panel=ascii_lowercase[letter] * (rounds + 1) * (counts[table.label] > 1))
+        )
+    return tuple(lettered)

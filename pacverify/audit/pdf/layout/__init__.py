@@ -1,0 +1,1 @@
+"""From the words and rules near a caption to rows, columns and headings."""

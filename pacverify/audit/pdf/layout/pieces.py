@@ -1,0 +1,104 @@
+"""The words of a table, joined into the contents of cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pacverify.audit.pdf.page.fonts import UNKNOWN
+from pacverify.audit.pdf.page.geometry import Rect
+from pacverify.audit.pdf.page.words import Word, joined, on_baselines
+
+_SPACE = 0.46  # ems; a space between words is narrower, and the gap between columns wider
+_NUMBER = re.compile(
+    r"[(\[<>≤≥≈∼~$\ufffd ]*[-+−–]? ?[.,]?\d"
+    r"(?:[^A-Za-z]|(?<=[\d^ ])[eEx](?=[-+−\d ])|(?<=\^)[a-z])*(?: ?[A-Za-z]{1,2})?"
+)
+_STARTS_NUMBER = re.compile(r"[-+−–]?\.?\d")
+_THOUSANDS = re.compile(r"(?:.*[^\d.,])?\d{1,3}(?: \d{3})*\|\d{3}(?!\d).*")
+_DECIMALS = re.compile(r".*\.\d{3}(?: \d{3})*\|\d{1,4}(?![\d.]).*")
+DEVIATION = re.compile(r"[(\[]? ?±.*|[(\[][-+−\d.,;% e]+[)\]]")
+
+
+def is_number(text: str) -> bool:
+    """Whether a cell begins with a number and holds no word.
+
+    >>> [is_number(text) for text in ("0.1 ± 2e-3", "10^5", "12k", "01 err.", "Top-1")]
+    [True, True, True, False, False]
+    """
+    return len(text) < 200 and bool(_NUMBER.fullmatch(text))
+
+
+def pieces(words: Sequence[Word], level: Sequence[Rect], upright: Sequence[Rect]) -> list[Word]:
+    found: list[Word] = []
+    for line in on_baselines(_with_scripts(words)):
+        start = len(found)
+        for word in line:
+            separator = _separator(found[-1], word, upright) if len(found) > start else None
+            if separator is None:
+                found.append(word)
+            else:
+                found[-1] = joined((found[-1], word), separator)
+    small = [rule for rule in level if rule.width < 100]
+    return [piece._replace(doubt=piece.doubt or _doubt(piece, small)) for piece in found]
+
+
+def _with_scripts(words: Sequence[Word]) -> list[Word]:
+    """Attach the scripts that a thin space parts from their base."""
+    found: list[Word] = []
+    for word in words:
+        last = found[-1] if found else None
+        if (
+            last
+            and word.size < 0.9 * last.size
+            and last.box.left < word.box.left < last.box.right + 0.36 * last.size
+            and 0.08 < abs(last.baseline - word.baseline) / last.size < 0.6
+        ):
+            continued = re.search(r"[\^_±][^ ]*$", last.text) or DEVIATION.fullmatch(word.text)
+            found[-1] = joined(
+                (last, word), " " if continued else "^" if word.baseline < last.baseline else "_"
+            )
+        else:
+            found.append(word)
+    return found
+
+
+def _separator(left: Word, right: Word, upright: Sequence[Rect]) -> str | None:
+    """What joins two neighbours in one cell, or None if they are in two."""
+    gap = (right.box.left - left.box.right) / max(left.size, right.size)
+    if gap > 1.6 or left.turn != right.turn:
+        return None
+    if any(
+        left.box.right - 1 < rule.x < right.box.left + 1 and rule.top < left.box.y < rule.bottom
+        for rule in upright
+    ):
+        return None
+    if left.text.endswith("±") or (right.text.startswith("±") and is_number(left.text)):
+        return " "
+    if left.text[-1].isdigit() and _STARTS_NUMBER.match(right.text) and is_number(left.text):
+        pair = f"{left.text}|{right.text}"
+        grouped = (gap < 0.36 and _THOUSANDS.fullmatch(pair)) or (gap < 0.22 and _DECIMALS.fullmatch(pair))
+        return "" if gap < 0.1 else " " if grouped or (gap < 0.36 and right.size < 0.9 * left.size) else None
+    if is_number(left.text) and is_number(right.text):
+        return " " if gap < (0.36 if _STARTS_NUMBER.match(right.text) else _SPACE) else None
+    if left.text in ("-", "−", "–") and is_number(right.text) and gap < 0.3:
+        return ""
+    after_stop = left.text[-1] in ".:" and right.text[0].isalpha()  # TeX takes it for a sentence's end
+    return "" if gap < 0.1 else " " if gap < (0.62 if after_stop else _SPACE) else None
+
+
+def _doubt(piece: Word, rules: Sequence[Rect]) -> str:
+    if not any(map(str.isdigit, piece.text)):
+        return ""
+    if UNKNOWN in piece.text:
+        return "the PDF does not say what one of its characters is"
+    for rule in rules if is_number(piece.text) else ():
+        if (
+            0.12 < (piece.baseline - rule.y) / piece.size < 0.55
+            and rule.width < piece.box.width + 2 * piece.size
+        ):
+            if rule.across(piece.box) > 0.7 * piece.box.width:
+                return "it is struck through"
+            if -1 < piece.box.left - rule.right < 0.3 * piece.size and rule.width < piece.size:
+                return "a line before it may be a minus sign"
+    return ""
