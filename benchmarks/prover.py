@@ -24,6 +24,7 @@ import sympy
 
 from pacverify.formulas.functions import closed_form
 from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, fold
+from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim
 from pacverify.symbolic.search.scalar_claims import decide
@@ -48,7 +49,7 @@ FUNCTIONS = {
 
 def by_prover(claim: Claim) -> bool | None:
     statement = read_statement(claim)
-    verdict = decide(statement, statement.links[0], SECONDS).verdict
+    verdict = decide(statement, statement.links[0], Budget.for_seconds(SECONDS)).verdict
     return None if verdict == "undecided" else verdict == "proved"
 
 

@@ -41,6 +41,7 @@ from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.intervals import UndefinedError, bounds, sign
 from pacverify.numeric.certified.program import Program
 from pacverify.symbolic.algebra.signs import MEANINGS
+from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.calculus.chain_rule import differentiate
 from pacverify.symbolic.claims.definitions import has_calculus
 from pacverify.symbolic.claims.reading import read_statement
@@ -215,7 +216,10 @@ def trials(paths: list[Path], count: int, seed: int, seconds: float) -> Iterator
         seen.add(claim)
         try:
             statement = read_statement(claim)
-            proved = decide(statement, statement.links[0], seconds, refute=False).verdict == "proved"
+            proved = (
+                decide(statement, statement.links[0], Budget.for_seconds(seconds), refute=False).verdict
+                == "proved"
+            )
             false = counterexample(statement, 100 if proved else 15, random.Random(count)) is not None
         except InputError:
             continue

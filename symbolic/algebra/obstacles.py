@@ -11,7 +11,3 @@ class Unsupported(Obstacle):
 
 class Undefined(Exception):
     """The formula is undefined at every point under consideration. The message says why."""
-
-
-class OutOfTime(Exception):
-    """The deadline has passed."""

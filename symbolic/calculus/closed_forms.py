@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import replace
 
 from pacverify.core.errors import FormulaError, shorten
 from pacverify.formulas.tree import Binder, Expr, fold, free_names, with_children
 from pacverify.symbolic.algebra import extended
-from pacverify.symbolic.algebra.obstacles import Obstacle, OutOfTime, Undefined, Unsupported
+from pacverify.symbolic.algebra.obstacles import Obstacle, Undefined, Unsupported
 from pacverify.symbolic.algebra.writing import as_tree
+from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.calculus.chain_rule import differentiate
 from pacverify.symbolic.claims.definitions import Definitions
 from pacverify.symbolic.domain.cases import Case, branches
@@ -50,7 +50,7 @@ def _unwrapped(result: Expr | FormulaError) -> Expr:
 
 
 def _limit(call: Binder) -> Expr:
-    start = Case(SignSearch(time.monotonic() + _SECONDS).everywhere, frozenset(free_names(call)))
+    start = Case(SignSearch(Budget.for_seconds(_SECONDS)).everywhere, frozenset(free_names(call)))
     try:
         outcomes = list(branches(start, lambda case: case.value(call)))
         for _, result in outcomes:
@@ -62,7 +62,7 @@ def _limit(call: Binder) -> Expr:
         for formula in map(as_tree, values):
             if all(_agrees(formula, call, case, isinstance(result, Undefined)) for case, result in outcomes):
                 return fold(formula, lambda node, parts: replace(with_children(node, parts), span=call.span))
-    except (Obstacle, OutOfTime, RecursionError) as error:
+    except (Obstacle, OutOfBudget, RecursionError) as error:
         why = str(error) if isinstance(error, Unsupported) else "it is too large"
         raise FormulaError(f"the limit could not be established: {why}", call.span) from None
     names = {name.split("#")[0] for case, _ in outcomes for c in case.conditions for name in c.term.variables}

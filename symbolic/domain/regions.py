@@ -28,6 +28,7 @@ from pacverify.symbolic.algebra.signs import (
 )
 from pacverify.symbolic.algebra.solving import solve
 from pacverify.symbolic.algebra.terms import Term, product, variable
+from pacverify.symbolic.budget import OutOfBudget
 
 Fact = tuple[Term, Signs]
 _SIDE_DEPTH = 3  # of the search for a sign that a calculation needs on its way
@@ -185,10 +186,14 @@ class Region:
             # Fourier–Motzkin: each lower bound lies below each upper bound.
             for low, high in itertools.product(lows, highs):
                 facts.append(low._replace(closed=low.closed and high.closed).fact(high.value))
-            self._slices[name] = []
-            if base := self._build(facts):
-                ends = itertools.product(_tightest(lows, base), _tightest(highs, base))
-                self._slices[name] = [Slice(name, low, high, base) for low, high in ends]
+            self._slices[name] = []  # for a question that comes back here while the base is built
+            try:
+                if base := self._build(facts):
+                    ends = itertools.product(_tightest(lows, base), _tightest(highs, base))
+                    self._slices[name] = [Slice(name, low, high, base) for low, high in ends]
+            except OutOfBudget:
+                del self._slices[name]
+                raise
         return self._slices[name]
 
     def _solution(self) -> tuple[str, Term] | None:

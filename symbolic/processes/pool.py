@@ -14,12 +14,20 @@ import subprocess
 import sys
 import time
 from collections import deque
+from concurrent.futures import CancelledError
+from typing import Any, NamedTuple
 
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Finding, Verdict
-from pacverify.symbolic.claims.statement import Claim
+from pacverify.formulas.tree import Link
+from pacverify.symbolic.claims.statement import Claim, Statement
+from pacverify.symbolic.processes.messages import send
 
 _SERVE = "from pacverify.symbolic.processes.worker import serve; serve()"
+
+
+class JobFailed(NamedTuple):
+    why: str
 
 
 class _Worker:
@@ -32,14 +40,15 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
+            start_new_session=True,  # Ctrl-C goes to the parent alone, which stops its workers
         )
+        self.cancelled = False
 
     def send(self, request: object) -> None:
         assert self.process.stdin
-        pickle.dump(request, self.process.stdin)
-        self.process.stdin.flush()
+        send(request, self.process.stdin)
 
-    def receive(self) -> object:
+    def receive(self) -> Any:
         assert self.process.stdout
         return pickle.load(self.process.stdout)
 
@@ -58,6 +67,7 @@ def stop_workers() -> None:
     while _idle:
         _idle.pop().stop()
     for worker in list(_busy):
+        worker.cancelled = True
         worker.process.kill()
 
 
@@ -76,26 +86,31 @@ def _take() -> _Worker:
         while (worker := _idle.pop()).process.poll() is not None:
             worker.stop()
         return worker
-    worker = _Worker()
-    try:
-        worker.receive()
-    except EOFError:
-        worker.stop()
-        raise OSError("the prover's process did not start") from None
-    return worker
+    return _Worker()
 
 
-def decide_apart(claim: Claim, index: int, seconds: float) -> tuple[Finding, float]:
-    """The verdict on one link of a claim, and the time that it took, without that of starting a process."""
+def run_apart(job: str, arguments: tuple[object, ...], seconds: float) -> tuple[Any, float]:
+    """`job(*arguments, budget)` in a worker, and the time that it took, without that of starting a process.
+
+    The job is named as "package.module:function". The answer is a JobFailed if the worker had to be stopped,
+    or the job raised anything but an InputError, which is raised here.
+    """
     _busy.add(worker := _take())
-    start = time.monotonic()
+    start = None
     try:
-        worker.send((claim, index, seconds))
-        answer = worker.receive()
+        worker.send((job, arguments, seconds))
+        worker.receive()
+        start = time.monotonic()
+        answer, used = worker.receive()
     except (EOFError, OSError, pickle.UnpicklingError):
         worker.stop()
-        why = "the time ran out" if time.monotonic() - start >= seconds else "the prover's process ended"
-        answer = Finding("", Verdict.UNDECIDED, f"{why} in the middle of one large step of the algebra")
+        if worker.cancelled:
+            raise CancelledError from None
+        if start is None:
+            raise OSError("the prover's process did not start") from None
+        used = time.monotonic() - start
+        why = "the time ran out" if used >= seconds else "the prover's process ended"
+        answer = JobFailed(f"{why} in the middle of one large step of the algebra")
     except BaseException:
         worker.stop()
         raise
@@ -105,5 +120,17 @@ def decide_apart(claim: Claim, index: int, seconds: float) -> tuple[Finding, flo
         _busy.discard(worker)
     if isinstance(answer, InputError):
         raise answer
-    assert isinstance(answer, Finding)
-    return answer, time.monotonic() - start
+    return answer, used
+
+
+def decide_link(statement: Statement, link: Link, seconds: float) -> tuple[Finding, float]:
+    """The verdict on one link, and the time that it took."""
+    answer, used = run_apart("pacverify.symbolic.deciding:decide", (statement, link), seconds)
+    return Finding("", Verdict.UNDECIDED, answer.why) if isinstance(answer, JobFailed) else answer, used
+
+
+def decide_apart(claim: Claim, index: int, seconds: float) -> tuple[Finding, float]:
+    from pacverify.symbolic.claims.reading import read_statement
+
+    statement = read_statement(claim)
+    return decide_link(statement, statement.links[index], seconds)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from flint import arb, fmpq
 
@@ -123,6 +123,18 @@ def nudged(generator: random.Random, start: dict[str, fmpq], stride: float) -> C
         return rational(arb(value + span * fmpq(*generator.gauss(0, stride).as_integer_ratio())))
 
     return choose
+
+
+def rounded(choose: Chooser, whole: Set[str]) -> Chooser:
+    """The same choice, moved to a whole number that fits for the variables that must be whole."""
+
+    def choose_whole(name: str, room: Room, values: dict[str, fmpq]) -> fmpq | None:
+        value = choose(name, room, values)
+        if value is None or name not in whole:
+            return value
+        return next(filter(room.holds, (fmpq(value.floor()), fmpq(value.ceil()))), None)
+
+    return choose_whole if whole else choose
 
 
 def fixed(point: dict[str, fmpq]) -> Chooser:

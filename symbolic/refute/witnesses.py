@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -14,8 +14,8 @@ from pacverify.symbolic.algebra.balls import Point
 from pacverify.symbolic.algebra.elementary import substitute
 from pacverify.symbolic.algebra.obstacles import Obstacle
 from pacverify.symbolic.algebra.signs import MEANINGS, NULL
-from pacverify.symbolic.algebra.terms import Term, as_term
-from pacverify.symbolic.claims.statement import Statement
+from pacverify.symbolic.algebra.terms import ZERO, Term, as_term
+from pacverify.symbolic.algebra.writing import as_tree
 from pacverify.symbolic.domain.cases import Case
 from pacverify.symbolic.domain.sampling import Chooser, Sampler, rational, scattered
 from pacverify.symbolic.refute import choosers
@@ -24,8 +24,11 @@ from pacverify.symbolic.search.sign_search import SignSearch
 from pacverify.symbolic.search.tactics.splitting import pivots
 
 Coordinates = dict[str, fmpq]
+_FALSE = Link(as_tree(ZERO), "<", as_tree(ZERO))
 _BITS = 256
 _MAX_BITS = 24_000
+# After the proof search reaches a depth, the hunt looks at this many more points.
+_POINTS = {0: 40, 2: 200, 4: 1000, 6: 3000}
 _DOUBTS = 6  # points of one sweep that are judged although the screen saw nothing certain
 
 
@@ -42,11 +45,23 @@ class Ground(NamedTuple):
 
 
 class Hunt:
-    def __init__(self, statement: Statement, link: Link, search: SignSearch) -> None:
-        self._statement, self._link, self._search = statement, link, search
-        self._names = statement.variables
+    """Looks for points that satisfy the hypotheses, and at which the link fails."""
+
+    def __init__(
+        self,
+        hypotheses: Sequence[Link],
+        link: Link | None,
+        search: SignSearch,
+        whole: Set[str] = frozenset(),
+        names: Sequence[str] = (),
+    ) -> None:
+        self._hypotheses, self._link, self._search = hypotheses, link or _FALSE, search
+        self._names = names or list(
+            dict.fromkeys(n for each in (*hypotheses, self._link) for n in each.variables)
+        )
+        self._whole = whole
         self._random = random.Random(0)
-        formulas = [side for each in (link, *statement.hypotheses) for side in (each.left, each.right)]
+        formulas = [side for each in (self._link, *hypotheses) for side in (each.left, each.right)]
         self._constants = choosers.constants(formulas)
         self._height = max((c.height_bits() for c in self._constants), default=0)
         self._samplers: dict[Case, Sampler] = {}
@@ -54,14 +69,26 @@ class Hunt:
         self.points = 0
         self.found: Witness | None = None  # kept here in case time runs out while it is being simplified
 
-    def inhabited(self, cases: list[Case]) -> bool:
-        """Whether a point is found at which every assumption is certified."""
+    def inhabitant(self, cases: list[Case]) -> Place | None:
+        """A point at which every assumption is certified."""
         for count in (2, 40, 400):
             for case in cases:
                 for values in self._draws(case, count):
                     if (place := self._place(case, values)) is not None and self._admits(place):
-                        return True
-        return False
+                        return place
+        return None
+
+    def look(self, grounds: list[Ground], depth: int) -> Witness | None:
+        """The part of the hunt that follows the search for a proof to this depth."""
+        if depth not in _POINTS:
+            return None
+        for ground in grounds:
+            if witness := self.sweep(ground, max(12, _POINTS[depth] // len(grounds))):
+                return witness
+        for ground in grounds if depth else ():
+            if witness := self.turning_points(ground, depth // 2) or self.descend(ground, depth):
+                return witness
+        return None
 
     def cross_check(self, case: Case, count: int) -> Witness | None:
         """The claim as written, by enclosures alone, so that nothing here rests on the prover's algebra."""
@@ -128,11 +155,13 @@ class Hunt:
         return None
 
     def _draw(self, case: Case, choose: Chooser) -> Coordinates | None:
-        self._search.check_time()
+        self._search.budget.spend()
         if case not in self._samplers:
             self._samplers[case] = Sampler(case.region)
         with working_precision(_BITS):
-            return self._samplers[case].draw(choose, case.names - case.values.keys())
+            return self._samplers[case].draw(
+                choosers.rounded(choose, self._whole), case.names - case.values.keys()
+            )
 
     def _draws(self, case: Case, count: int) -> Iterator[Coordinates]:
         """Simple points first. A case without free variables has only one."""
@@ -174,14 +203,17 @@ class Hunt:
             return None
 
     def _admits(self, place: Place) -> bool:
-        verdicts = (judge(link, place, self._search.everywhere) for link in self._statement.hypotheses)
+        values = (place[name].rational for name in self._names if name in self._whole)
+        if any(value is None or value.q != 1 for value in values):
+            return False
+        verdicts = (judge(link, place, self._search.everywhere) for link in self._hypotheses)
         return all(verdict and verdict.holds for verdict in verdicts)
 
     def _certified(self, place: Place | None) -> Witness | None:
         if place is None or (key := tuple(place.values())) in self._judged:
             return None
         self._judged.add(key)
-        self._search.check_time()
+        self._search.budget.spend()
         verdict = judge(self._link, place, self._search.everywhere)
         return Witness(place, verdict) if verdict and not verdict.holds and self._admits(place) else None
 

@@ -2,38 +2,35 @@
 
 from __future__ import annotations
 
-import time
-
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.formulas.tree import Link
-from pacverify.symbolic.algebra.obstacles import Obstacle, OutOfTime
+from pacverify.symbolic.algebra.obstacles import Obstacle
+from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.claims.definitions import has_calculus
 from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.domain.cases import Case, domain
 from pacverify.symbolic.proof import messages as explaining
 from pacverify.symbolic.refute.point_checks import by_enclosures
-from pacverify.symbolic.refute.witnesses import Ground, Hunt, Witness
+from pacverify.symbolic.refute.witnesses import Ground, Hunt
 from pacverify.symbolic.search.generalising import through_a_common_part, through_pinsker
 from pacverify.symbolic.search.goals import Goals, is_empty
 from pacverify.symbolic.search.sign_search import SignSearch
 
 _MAX_DEPTH = 12
-# After the proof search reaches a depth, the hunt looks at this many more points of each open goal.
-_POINTS = {0: 40, 2: 200, 4: 1000, 6: 3000}
 _EMPTY = "no point satisfies all the assumptions"
 
 
-def decide(statement: Statement, link: Link, seconds: float, *, refute: bool = True) -> Finding:
+def decide(statement: Statement, link: Link, budget: Budget, *, refute: bool = True) -> Finding:
     """The verdict on one link. Raises InputError if the assumptions are proved to contradict each other.
 
     Without `refute`, neither the counterexample search nor any sampled value stops a proof; that is for
     testing the tactics. The time limit is checked between steps, so one huge step can overrun it.
     """
-    attempt = _Attempt(statement, link, SignSearch(time.monotonic() + seconds, guided=refute), refute)
+    attempt = _Attempt(statement, link, SignSearch(budget, guided=refute), refute)
     try:
         return attempt.run()
-    except OutOfTime:
+    except OutOfBudget:
         if attempt.hunt.found:
             return explaining.refutation(link, attempt.hunt.found)
         return attempt.undecided("the time ran out")
@@ -44,14 +41,14 @@ def decide(statement: Statement, link: Link, seconds: float, *, refute: bool = T
 class _Attempt:
     def __init__(self, statement: Statement, link: Link, search: SignSearch, refute: bool) -> None:
         self._statement, self._link, self._search, self._refute = statement, link, search, refute
-        self.hunt = Hunt(statement, link, search)
+        self.hunt = Hunt(statement.hypotheses, link, search, names=statement.variables)
         self._goals = Goals(link, [])
         self._depth = 0
 
     def run(self) -> Finding:
         link, statement = self._link, self._statement
         cases = domain(Case(self._search.everywhere, frozenset(statement.variables)), statement.hypotheses)
-        inhabited = self.hunt.inhabited(cases)
+        inhabited = self.hunt.inhabitant(cases) is not None
         if not inhabited and all(is_empty(case, 5) for case in cases):
             raise InputError(_EMPTY)
         if self._refute and not (has_calculus(link.left) or has_calculus(link.right)):
@@ -83,30 +80,18 @@ class _Attempt:
             if self._goals.attempt(self._depth):
                 return self._goals.steps()
             grounds = [Ground(goal.case, goal.gap) for goal in self._goals.open]
-            if self._refute and self._depth in _POINTS and (witness := self._look(grounds)):
+            if self._refute and (witness := self.hunt.look(grounds, self._depth)):
                 return explaining.refutation(self._link, witness)
         return self.undecided("neither a proof nor a counterexample was found")
 
     def _relaxed(self) -> tuple[Step, ...] | None:
         """A more general claim may be harder or false, so it gets only half of the time that is left."""
-        search = SignSearch((time.monotonic() + self._search.deadline) / 2, guided=self._refute)
+        search = SignSearch(self._search.budget.part(0.5), guided=self._refute)
         parts = (self._statement, self._link, search.everywhere)
         try:
             return through_a_common_part(*parts) or through_pinsker(*parts)
-        except (OutOfTime, Obstacle):
+        except (OutOfBudget, Obstacle):
             return None
-
-    def _look(self, grounds: list[Ground]) -> Witness | None:
-        count = max(12, _POINTS[self._depth] // len(grounds))
-        for ground in grounds:
-            if witness := self.hunt.sweep(ground, count):
-                return witness
-        for ground in grounds if self._depth else ():
-            if witness := self.hunt.turning_points(ground, self._depth // 2) or self.hunt.descend(
-                ground, self._depth
-            ):
-                return witness
-        return None
 
     def undecided(self, why: str) -> Finding:
         tried = f"{why}; tried {self.hunt.points:,} points, and the tactics to depth {self._depth}"

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator
 
-from pacverify.symbolic.algebra.obstacles import Obstacle, OutOfTime
+from pacverify.symbolic.algebra.obstacles import Obstacle
 from pacverify.symbolic.algebra.signs import (
     ANY,
     BY_FACTORS,
@@ -18,6 +17,7 @@ from pacverify.symbolic.algebra.signs import (
     times,
 )
 from pacverify.symbolic.algebra.terms import Term, product
+from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.domain.regions import Region
 from pacverify.symbolic.domain.sampling import Guide
 from pacverify.symbolic.search.tactics import monotone, rewriting, splitting, subdivision
@@ -52,16 +52,12 @@ class SignSearch:
     would prove something false.
     """
 
-    def __init__(self, deadline: float, *, guided: bool = True) -> None:
-        self.deadline, self._guided = deadline, guided
+    def __init__(self, budget: Budget, *, guided: bool = True) -> None:
+        self.budget, self._guided = budget, guided
         self.everywhere = Region(self)
         self._known: dict[tuple[Term, Region], Proof] = {}
         self._tried: dict[tuple[Term, Region, bool], int] = {}
         self._guides: dict[Region, Guide] = {}
-
-    def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise OutOfTime
 
     def _guide(self, region: Region) -> Guide:
         if region not in self._guides:
@@ -77,7 +73,7 @@ class SignSearch:
     def signs(self, term: Term, region: Region, depth: int = 0, strict: bool = False) -> Proof:
         if term.rational is not None:
             return Proof(term, frozenset({(term.rational > 0) - (term.rational < 0)}), "exactly")
-        self.check_time()
+        self.budget.spend()
         proof = self._factored(term, region, 0, strict)
         if depth <= 0 or _enough(proof.signs, strict) or self._hopeless(term, region):
             return proof
@@ -125,7 +121,7 @@ class SignSearch:
             self._known[key] = Proof(term, region.facts.get(term, ANY), "by assumption")
             try:
                 self._improve(key, evident(term, region), True)
-            except OutOfTime:
+            except OutOfBudget:
                 del self._known[key]
                 raise
         before = self._tried.get((*key, strict), 0)
@@ -136,8 +132,12 @@ class SignSearch:
         ):
             # Marked first, so that a tactic that comes back to this goal does not go round again.
             self._tried[*key, strict] = depth
-            for tactic in TACTICS:
-                self._improve(key, tactic(term, region, depth, strict), strict)
+            try:
+                for tactic in TACTICS:
+                    self._improve(key, tactic(term, region, depth, strict), strict)
+            except OutOfBudget:
+                self._tried[*key, strict] = before
+                raise
         return self._known[key]
 
     def _improve(self, key: tuple[Term, Region], proofs: Iterator[Proof], strict: bool) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim
 from pacverify.symbolic.search.scalar_claims import decide
@@ -9,8 +10,8 @@ from pacverify.symbolic.search.scalar_claims import decide
 def decided():
     """Decide a claim in this process. Assumptions are separated by semicolons."""
 
-    def run(claim, assume="", define=(), seconds=60, refute=True):
+    def run(claim, assume="", define=(), steps=200_000, refute=True):
         statement = read_statement(Claim(claim, tuple(filter(None, assume.split(";"))), tuple(define)))
-        return decide(statement, statement.links[0], seconds, refute=refute)
+        return decide(statement, statement.links[0], Budget(steps), refute=refute)
 
     return run

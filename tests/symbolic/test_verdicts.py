@@ -93,7 +93,7 @@ def test_corpus(case, decided):
 @pytest.mark.parametrize(("claim", "assume"), TRAPS)
 def test_a_trap_is_refuted_and_no_tactic_proves_it(claim, assume, decided):
     assert decided(claim, assume).verdict == "refuted"
-    assert decided(claim, assume, seconds=0.1, refute=False).verdict == "undecided"
+    assert decided(claim, assume, steps=2000, refute=False).verdict == "undecided"
 
 
 @pytest.mark.parametrize(("claim", "assume"), EDGES)
