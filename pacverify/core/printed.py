@@ -15,7 +15,7 @@ import gmpy2
 from pacverify.core.errors import FormulaError, LimitError, shorten
 from pacverify.core.limits import MAX_DIGITS, MAX_EXPONENT
 
-_DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
+DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
 _SHORT = 1000  # digits up to which Python's own integers are quick
 
 
@@ -53,7 +53,7 @@ class Printed:
 
         A reader of other notations (`26.02%`, `1{,}5`) passes the plain form, and the original as `text`.
         """
-        match = _DECIMAL.fullmatch(decimal)
+        match = DECIMAL.fullmatch(decimal)
         if not match:
             raise FormulaError(f"{shorten(decimal)!r} is not a number")
         sign, whole, decimals, exponent = match.groups("")
