@@ -4,8 +4,8 @@ import re
 
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 
-_THIN = r"(?:\\[,;: ]|\\thinspace ?|[~ \u00a0\u2009\u202f]|\{\\,\})"
-_BRACED_COMMA = r"\{,\}|,\\!"
+_THIN = r"(?:\\[,;: ] ?|\\thinspace ?|[~ \u00a0\u2009\u202f]|\{\\,\})"
+_BRACED_COMMA = r"(?:\{,\}|,)\\! ?|\{,\}(?: (?=[0-9]{3}(?![0-9])))?"
 _EXPONENT = re.compile(  # e-4, e{-4}, \mathrm{e}{-}4, \text{e-4}
     r"(?:[eE]|\\(?:mathrm|text)\{[eE]\})(?:[-+−]?[0-9]++(?!\.[0-9])|\{[-+][0-9]+\}|\{[-+]\}[0-9]+)"
     r"|\\(?:mathrm|text)\{[eE](?:[-+]?[0-9]+\}|[-+]\}[0-9]+)"
@@ -47,7 +47,8 @@ def read_numeral(text: str, start: int, reading: Reading) -> tuple[str | None, i
 def _plain(written: str, reading: Reading) -> str | None:
     if written.isdigit():
         return written
-    figures, braced = re.subn(_BRACED_COMMA, ",", _SPACED.sub("", written))
+    figures, braced = re.subn(_BRACED_COMMA, ",", written)
+    figures = _SPACED.sub("", figures)
     single = _DECIMAL.fullmatch(figures)
     if _COMMA_THOUSANDS.fullmatch(figures) and not (single and reading.takes(Ambiguity.DECIMAL_COMMA)):
         return figures.replace(",", "")

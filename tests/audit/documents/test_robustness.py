@@ -102,7 +102,7 @@ def test_any_document_gives_findings_within_it(text, preamble):
         "$9^{9^{9^9}} = 1$",
         "$e^{e^{100}} = 1$",
         "$1e999999999 + 1 = 1$",
-        "$1000000! = 1$",
+        "$(9^{9^9})! = 1$",
     ],
     ids=lambda text: text[:24],
 )

@@ -6,11 +6,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from pacverify.audit.documents.arithmetic.brackets import bracket_changes
+from pacverify.audit.documents.arithmetic.shorthand import without_currency
 from pacverify.audit.documents.arithmetic.wording import is_connective
 from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.audit.documents.read.passages import Passage
 from pacverify.core.errors import Span
-from pacverify.formulas.latex.parser import ALIGNMENTS, CLOSING, OPENING, is_layout
+from pacverify.formulas.latex.parser import ALIGNMENTS, CLOSING, is_layout
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import Lexeme, scan
 from pacverify.formulas.latex.symbols import SYMBOLS
@@ -58,7 +60,6 @@ class WrittenChain:
     sides: list[WrittenSide] = field(default_factory=lambda: [WrittenSide()])
     relations: list[tuple[str, int]] = field(default_factory=list)  # each with its offset in the document
     in_list: bool = False  # more values follow its last, as in k = 1, 2, 3
-    unbalanced: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,10 @@ class WrittenStep:
 
 def split_chains(content: Excerpt) -> list[WrittenChain]:
     """The chains that have a relation, in order."""
-    tokens = scan(content.text, Reading(document=True)) if _MAY_RELATE.search(content.text) else []
+    if not _MAY_RELATE.search(content.text):
+        return []
+    content = Excerpt(without_currency(content.text), content.offsets)
+    tokens = scan(content.text, Reading(document=True))
     if not any(token.type == "RELATION" for token in tokens):
         return []
     if _is_one_group(tokens):
@@ -147,6 +151,13 @@ def _without_wrapper_end(text: str, tokens: list[Lexeme]) -> str:
     return text
 
 
+def _is_in_event(tokens: list[Lexeme]) -> bool:
+    """Whether a name's bracket is still open, so that the next side may belong in it: P(X ≤ 2 = 0.3."""
+    brackets = [index for index, token in enumerate(tokens) if token.value in "()[]" and token.value]
+    is_open = bool(brackets) and tokens[brackets[-1]].type == "OPEN" and brackets[-1] > 0
+    return is_open and tokens[brackets[-1] - 1].type in ("NAME", "TEXT", "UNKNOWN", "RBRACE", "SUBSCRIPT")
+
+
 def _is_unit(token: Lexeme) -> bool:
     if token.type == "NAME":
         return bool(_UNIT_WORD.fullmatch(token.value)) and token.end - token.start == len(token.value)
@@ -173,6 +184,7 @@ class _Splitter:
         self.row.append(self.current)
 
     def run(self) -> list[WrittenChain]:
+        changes = bracket_changes(self.tokens)
         level, index = 0, 0
         while index < len(self.tokens):
             token = self.tokens[index]
@@ -183,17 +195,11 @@ class _Splitter:
                     index += 1
                 if not level:
                     self._layout([token.type for token in self.tokens[first:index]], index)
-            elif level or token.type in OPENING or token.type == "BEGIN":
-                level += (token.type in OPENING or token.type == "BEGIN") - (
-                    token.type in CLOSING or token.type == "END"
-                )
+            elif level or changes[index - 1]:
+                level += changes[index - 1]
                 self._side.tokens.append(token)
             else:
                 self._token(token, index)
-        self.current.unbalanced = level > 0
-        inner = next((token for token in self._side.tokens if token.type == "RELATION"), None)
-        if level > 0 and inner and not self.current.relations:
-            self._token(inner, len(self.tokens))  # so that the step is counted, as unchecked
         return self.chains
 
     def _token(self, token: Lexeme, index: int) -> None:
@@ -201,8 +207,12 @@ class _Splitter:
         kind, tokens = token.type, self._side.tokens
         following = self.tokens[index] if index < len(self.tokens) else None
         if kind == "RELATION":
-            self.current.relations.append((token.value, self.content.offsets[token.start]))
-            self.current.sides.append(WrittenSide())
+            relations = self.current.relations
+            if relations and not tokens and {relations[-1][0], token.value} == {"=", "~"}:
+                relations[-1] = "~", relations[-1][1]
+                return
+            relations.append((token.value, self.content.offsets[token.start]))
+            self.current.sides.append(WrittenSide(doubt=_UNSURE_END * _is_in_event(tokens)))
         elif kind in _BREAKS or (kind in ("STOP", "COMMA") and self._punctuates(token, following)):
             if (
                 token.value == ","
@@ -224,7 +234,8 @@ class _Splitter:
         if mark.value == "|" or not (tokens and following):
             return mark.value != "|"
         last = tokens[-1]
-        if mark.value == "." and following.start == mark.end:
+        is_period = last.type == "NUMBER" and following.type in ("OPEN", "ACCENT")  # 0,(3)
+        if following.start == mark.end and (mark.value == "." or (is_period and last.value.isdigit())):
             return is_layout(following)
         if mark.value in ".:":
             spaced_alike = (mark.start > last.end) == (following.start > mark.end)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from pacverify.audit.documents.arithmetic import slips
 from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide, WrittenStep, split_chains
 from pacverify.audit.documents.arithmetic.excuses.silencers import Silencers
-from pacverify.audit.documents.arithmetic.judge import Judge, Judgement
+from pacverify.audit.documents.arithmetic.judge import Habits, Judge, Judgement
+from pacverify.audit.documents.arithmetic.omissions import omissions
 from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
 from pacverify.audit.documents.arithmetic.scope import NameScope
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
@@ -38,19 +39,24 @@ class _Correction(NamedTuple):
 
 
 def check_document(source: Source) -> list[Finding]:
-    return _Checker(source).run()
+    habits = Habits()
+    checker = _Checker(source, habits)
+    findings = checker.run()
+    # A slip is corrected in the reading of the other steps, and those after it are known only now.
+    return _Checker(source, +habits).run() if checker.judge.has_chosen and +habits else findings
 
 
 class _Checker:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, habits: Habits) -> None:
         self.source = source
         self.macros = Macros(mask(source.text, source.syntax))
         self.wording = Wording(self.macros.text)
         self.scope = NameScope(self.wording)
         self.rounded: set[Fraction] = set()
-        self.judge = Judge(self.wording, self.scope, self.rounded)
+        self.judge = Judge(self.wording, self.scope, self.rounded, habits)
         self.corrections: dict[Fraction, _Correction] = {}
         self.findings: list[Finding] = []
+        self.covered: list[Span] = []
         self.silencers = Silencers(source.text, self.wording)
 
     def run(self) -> list[Finding]:
@@ -62,7 +68,9 @@ class _Checker:
                 for chain in chains:
                     self._check_chain(passage, chain)
                     self.scope.bind(chain)
-        return self.findings
+        for place, reason in omissions(self.source.text, self.macros.text, self.covered):
+            self._report(place, Verdict.UNCHECKED, reason)
+        return sorted(self.findings, key=lambda finding: (finding.line, finding.column))
 
     def _paragraphs(self) -> Iterator[list[tuple[Passage, list[WrittenChain]]]]:
         """The passages of each paragraph. A display that stands alone belongs to the paragraph before it."""
@@ -79,22 +87,13 @@ class _Checker:
         yield paragraph
 
     def _check_chain(self, passage: Passage, chain: WrittenChain) -> None:
-        slipped: WrittenStep | None = None
         for index, (relation, offset) in enumerate(chain.relations):
             step = WrittenStep(
                 passage, chain, index, chain.sides[index], relation, offset, chain.sides[index + 1]
             )
             outcome = self.judge.judge(step)
-            if chain.unbalanced and step.is_last:
-                outcome = Judgement(Verdict.UNCHECKED, reason="not read: a bracket is never closed")
-            if outcome and slipped and outcome.verdict is Verdict.WRONG:
-                # Only the side in the middle may be miscopied.
-                around = self.judge.judge(replace(step, left=slipped.left))
-                outcome = (
-                    around
-                    if around and around.comparison and around.verdict is not Verdict.WRONG
-                    else outcome
-                )
+            if outcome and outcome.verdict is Verdict.WRONG:
+                outcome = self._from_earlier_side(step) or outcome
             if outcome:
                 try:
                     self._conclude(step, outcome)
@@ -102,7 +101,16 @@ class _Checker:
                     self._report(step.place, Verdict.UNCHECKED, f"no value: {error.cause}")
             if relation == "~" and len(step.right.tokens) == 1:
                 self._note_rounded(step.right)
-            slipped = step if outcome and outcome.verdict is Verdict.WRONG and relation in "=~" else None
+
+    def _from_earlier_side(self, step: WrittenStep) -> Judgement | None:
+        """The side before it may be miscopied, or rounded where the result is not."""
+        for index in reversed(range(max(0, step.index - 3), step.index)):
+            if step.chain.relations[index][0] not in "=~":
+                break
+            around = self.judge.judge(replace(step, left=step.chain.sides[index]))
+            if around and around.comparison and around.verdict is not Verdict.WRONG:
+                return around
+        return None
 
     def _note_rounded(self, side: WrittenSide) -> None:
         if isinstance(read := read_side(side.text, self.scope.usual), Quantity) and read.printed:
@@ -151,6 +159,8 @@ class _Checker:
             message += (
                 f" (with the {'values' if variables[1:] else 'value'} given to {', '.join(variables)} above)"
             )
+        if called := sorted(comparison.left.called | comparison.right.called):
+            message += f" (with {', '.join(called)} as defined above)"
         self._report(self._place(step), Verdict.WRONG, message, comparison, (given, result))
         if step.relation in "=~":
             self._correct(step, result, comparison.value(given), len(self.findings) - 1)
@@ -209,6 +219,7 @@ class _Checker:
         part: tuple[Expr, Expr] | None = None,
     ) -> None:
         source = self.source
+        self.covered.append(place)
         line, column = source.place(place.start)
         end_line, end_column = source.place(place.end - 1)
         first = max(0, place.start - _CONTEXT)

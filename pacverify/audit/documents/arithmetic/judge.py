@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
-from pacverify.audit.documents.arithmetic.chains import WrittenStep
+from pacverify.audit.documents.arithmetic.chains import WrittenSide, WrittenStep
 from pacverify.audit.documents.arithmetic.excuses import doubts, notation
+from pacverify.audit.documents.arithmetic.own_functions import heading
 from pacverify.audit.documents.arithmetic.quantities import Quantity, other_readings
 from pacverify.audit.documents.arithmetic.scope import NameScope
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
-from pacverify.audit.documents.arithmetic.values import LogBase
+from pacverify.audit.documents.arithmetic.values import BASED, BASES, LOGARITHMS, LogBase
 from pacverify.audit.documents.arithmetic.wording import Wording, base_of
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
 from pacverify.formulas.latex.readings import Ambiguity
-from pacverify.formulas.tree import Binary
+from pacverify.formulas.tree import Binary, Call, walk
 from pacverify.numeric.certified.intervals import UndefinedError
 
 _DECIMAL_POINT = re.compile(r"[0-9]\.[0-9]")
 _ROUND_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]00(?![0-9])")  # 60.000
+_WEIGHT = re.compile(
+    r"(?<![0-9.])[0-9]+ ?/ ?[0-9]+\s*(?:\(|\\left|\\?l(?:og|n))"
+)  # 2/9(0.811) is a share of it
+_BETWEEN_BASES = (0.301, 0.693, 1.443, 2.303, 3.322)  # the factors, to tell a conversion by
 _MAX_READINGS = 60
+
+# How often each reading was the one in which a step of the document held.
+Habits = Counter[Ambiguity | LogBase]
 
 
 class Judgement(NamedTuple):
@@ -33,14 +42,18 @@ class Judgement(NamedTuple):
 
 
 class Judge:
-    def __init__(self, wording: Wording, scope: NameScope, rounded: Container[Fraction]) -> None:
-        self._wording, self._scope, self._rounded = wording, scope, rounded
-        self._base: LogBase = "e"  # the one that fitted last
+    def __init__(
+        self, wording: Wording, scope: NameScope, rounded: Container[Fraction], habits: Habits
+    ) -> None:
+        self._wording, self._scope, self._rounded, self._habits = wording, scope, rounded, habits
+        self.has_chosen = False  # whether the habits had a say in a correction
 
     def judge(self, step: WrittenStep) -> Judgement | None:
         """None where the relation is no claim: a definition, or a condition on a name."""
         scope, sides = self._scope, (step.left, step.right)
         if any(scope.name_of(side) not in (None, "e", "pi") for side in sides):
+            return None
+        if step.is_first and heading(step.left):
             return None
         unit = step.right.unit or (self._wording.unit_after(step.right.place.end) if step.right.text else "")
         in_percent = unit in ("%", "percent") and step.right.text[-1:].isdigit()
@@ -50,11 +63,9 @@ class Judge:
             unread = [
                 (side, why) for side, why in zip(sides, (left, right), strict=True) if isinstance(why, str)
             ]
-            return (
-                None
-                if any(side.is_label for side, _ in unread)
-                else Judgement(Verdict.UNCHECKED, reason=unread[0][1])
-            )
+            if any(side.is_label and not _is_rounded_value(side, step) for side, _ in unread):
+                return None
+            return Judgement(Verdict.UNCHECKED, reason=unread[0][1])
         try:
             return self._decide(step, self._readings(left, right, texts), unit)
         except FormulaError as error:
@@ -63,26 +74,27 @@ class Judge:
     def _decide(
         self, step: WrittenStep, readings: Iterator[tuple[Quantity, Quantity]], unit: str
     ) -> Judgement:
-        scope, usual, undefined = self._scope, None, None
+        scope, undefined = self._scope, None
+        failed: list[StepComparison] = []
         for left, right in readings:
             left, right = scope.filled(left), scope.filled(right)
-            bases = self._bases(unit) if left.has_bare_log or right.has_bare_log else [self._base]
             tried = [
                 StepComparison(left, step.relation, right, base, scope.known, self._rounded, {})
-                for base in bases
+                for base in self._bases(left, right, unit)
             ]
             try:
-                outcome = _best(tried)
+                grades = [comparison.grade() for comparison in tried]
             except UndefinedError as error:
-                undefined = undefined or (None if usual else error)
+                undefined = undefined or (None if failed else error)
                 continue
-            if outcome and outcome.comparison:
-                self._base = outcome.comparison.base
-                return outcome
-            usual = usual or tried[0]
+            for verdict in (Verdict.CONSISTENT, Verdict.NEGLIGIBLE):
+                if held := [way for way, grade in zip(tried, grades, strict=True) if grade is verdict]:
+                    self._learn(left, right, [way.base for way in held if len(held) < len(tried)])
+                    return Judgement(verdict, held[0])
+            failed.append(tried[0])
         if undefined:
             raise undefined
-        assert usual
+        usual = failed[0]
         doubt = (
             doubts.in_shape(step, usual)
             or notation.doubt(step, usual, self._wording)
@@ -90,16 +102,33 @@ class Judge:
             or doubts.in_units(step, usual, unit)
             or doubts.in_words(step, usual, self._wording)
         )
-        return (
-            Judgement(Verdict.UNCHECKED, reason=f"not judged: {doubt}")
-            if doubt
-            else Judgement(Verdict.WRONG, usual)
-        )
+        if doubt:
+            return Judgement(Verdict.UNCHECKED, reason=f"not judged: {doubt}")
+        self.has_chosen |= bool(failed[1:]) or usual.left.has_bare_log or usual.right.has_bare_log
+        return Judgement(Verdict.WRONG, max(failed, key=lambda comparison: self._support(step, comparison)))
 
-    def _bases(self, unit: str) -> list[LogBase]:
-        if base := base_of(unit):
-            return [base]
-        return sorted(self._wording.declared_bases, key=lambda base: base != self._base)
+    def _changes(self, left: Quantity, right: Quantity) -> frozenset[Ambiguity]:
+        return (left.unusual ^ self._scope.usual) | (right.unusual ^ self._scope.usual)
+
+    def _learn(self, left: Quantity, right: Quantity, bases: list[LogBase]) -> None:
+        changes = self._changes(left, right)
+        self._habits.update([*changes, *bases])
+        self._habits.subtract((left.met | right.met) - changes)
+
+    def _support(self, step: WrittenStep, comparison: StepComparison) -> float:
+        """How much speaks for correcting a step in this reading. The usual one scores 0."""
+        likely = Ambiguity.SHORT_DIVISOR if _WEIGHT.search(f"{step.left.text} = {step.right.text}") else None
+        changes = self._changes(comparison.left, comparison.right)
+        return sum(self._habits[change] + (0.5 if change is likely else -0.5) for change in changes)
+
+    def _bases(self, left: Quantity, right: Quantity, unit: str) -> list[LogBase]:
+        """The bases that a bare log may have, the likeliest first."""
+        if not (left.has_bare_log or right.has_bare_log):
+            return ["e"]
+        named = base_of(unit)
+        if named and not (_converts(left) or _converts(right)):
+            return [named]
+        return sorted(BASES if named else self._wording.declared_bases, key=lambda base: -self._habits[base])
 
     def _readings(
         self, left: Quantity, right: Quantity, texts: tuple[str, str]
@@ -111,20 +140,33 @@ class Judge:
                 excluded.add(Ambiguity.THOUSANDS_POINT)
             if any(map(_DECIMAL_POINT.search, texts)):
                 excluded.add(Ambiguity.DECIMAL_COMMA)
-        lefts = [left, *other_readings(texts[0], left, excluded)]
-        rights = [right, *other_readings(texts[1], right, excluded)]
+        lefts = [left, *other_readings(texts[0], left, excluded, self._scope.functions)]
+        rights = [right, *other_readings(texts[1], right, excluded, self._scope.functions)]
         yield from islice(product(lefts, rights), 1, _MAX_READINGS)
 
 
-def _best(comparisons: list[StepComparison]) -> Judgement | None:
-    best = None
-    for comparison in comparisons:
-        verdict = comparison.grade()
-        if verdict is Verdict.CONSISTENT:
-            return Judgement(verdict, comparison)
-        if verdict is Verdict.NEGLIGIBLE and not best:
-            best = Judgement(verdict, comparison)
-    return best
+def _is_rounded_value(label: WrittenSide, step: WrittenStep) -> bool:
+    """Whether it is Φ(1.96) ≈ 0.975, which is a step though it cannot be checked, and no definition."""
+    kinds = [token.type for token in label.tokens]
+    return (
+        step.relation == "~" and kinds[-3:] == ["OPEN", "NUMBER", "CLOSE"] and step.right.text[-1:].isdigit()
+    )
+
+
+def _converts(side: Quantity) -> bool:
+    """Whether it may change a logarithm's base, as 3/log 2 does, so that its unit tells nothing."""
+    if not side.has_bare_log:
+        return False
+    divisors = [node.right for node in walk(side.tree) if isinstance(node, Binary) and node.operator in "/^"]
+    return (
+        any(isinstance(part, Call) and part.function in BASED for node in divisors for part in walk(node))
+        or bool(side.functions & (LOGARITHMS - BASED) or "e" in side.names)
+        or any(
+            factor * 0.995 < number.value < factor * 1.005
+            for number in side.numbers
+            for factor in _BETWEEN_BASES
+        )
+    )
 
 
 def _may_drop_percent(side: Quantity) -> bool:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
+from pacverify.audit.documents.arithmetic.shorthand import spellings
 from pacverify.audit.documents.arithmetic.values import BASED
 from pacverify.core.errors import FormulaError
 from pacverify.core.printed import Printed
@@ -16,6 +17,7 @@ from pacverify.formulas.latex.parser import parse
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.tree import (
     Binary,
+    Binder,
     Call,
     Constant,
     Expr,
@@ -23,6 +25,7 @@ from pacverify.formulas.tree import (
     Negate,
     Number,
     fold,
+    free_names,
     walk,
     with_children,
 )
@@ -44,6 +47,7 @@ class Quantity:
     functions: frozenset[str]
     met: frozenset[Ambiguity] = frozenset()
     unusual: frozenset[Ambiguity] = frozenset()
+    called: frozenset[str] = frozenset()  # the document's own functions, which are written out in `tree`
 
     @staticmethod
     def of(
@@ -52,6 +56,8 @@ class Quantity:
         nodes = list(walk(tree))
         numbers = tuple(node for node in nodes if isinstance(node, Number))
         names = frozenset(node.name for node in nodes if isinstance(node, Name | Constant))
+        if any(isinstance(node, Binder) for node in nodes):
+            names = (names & CONSTANTS) | frozenset(free_names(tree))
         functions = frozenset(node.function for node in nodes if isinstance(node, Call))
         return Quantity(tree, numbers, names, functions, met, unusual)
 
@@ -77,8 +83,10 @@ class Quantity:
 
 
 @lru_cache(maxsize=4096)
-def read_side(text: str, unusual: frozenset[Ambiguity]) -> Quantity | str:
-    """The side, parsed completely; or why it cannot be."""
+def read_side(
+    text: str, unusual: frozenset[Ambiguity], functions: frozenset[str] = frozenset(), spelling: int = 0
+) -> Quantity | str:
+    """The side, parsed completely; or why it cannot be. `functions` are the document's own."""
     if len(text) > MAX_SIDE:
         return f"a side may have at most {MAX_SIDE:,} characters"
     if _HUGE_NUMBER.search(text):
@@ -86,9 +94,9 @@ def read_side(text: str, unusual: frozenset[Ambiguity]) -> Quantity | str:
     if _PLAIN_NUMBER.fullmatch(text):  # half of all sides, and they need no grammar
         printed = Printed.read(text)
         return Quantity.of(Number(printed.value, printed), unusual=unusual)
-    reading = Reading(document=True, unusual=unusual)
+    reading = Reading(functions, document=True, unusual=unusual)
     try:
-        chain = parse(text, reading)
+        chain = parse(spellings(text)[spelling], reading)
     except FormulaError as error:
         return error.cause.partition("; did you mean")[0]
     if chain.relations:
@@ -101,11 +109,17 @@ def read_side(text: str, unusual: frozenset[Ambiguity]) -> Quantity | str:
     return Quantity.of(tree, frozenset(reading.met), unusual)
 
 
-def other_readings(text: str, usual: Quantity, excluded: set[Ambiguity]) -> Iterator[Quantity]:
-    """The side with one or two of its ambiguities read the other way."""
+def other_readings(
+    text: str, usual: Quantity, excluded: set[Ambiguity], functions: frozenset[str]
+) -> Iterator[Quantity]:
+    """The side in its other spellings, and with one or two of its ambiguities read the other way."""
     choices = sorted(usual.met - excluded - _UNTAKEN, key=str)
-    for changed in (*combinations(choices, 1), *combinations(choices, 2)):
-        if isinstance(other := read_side(text, usual.unusual ^ frozenset(changed)), Quantity):
+    ways = [(usual.unusual, spelling) for spelling in range(1, len(spellings(text)))]
+    ways += [
+        (usual.unusual ^ set(changed), 0) for count in (1, 2) for changed in combinations(choices, count)
+    ]
+    for unusual, spelling in ways:
+        if isinstance(other := read_side(text, unusual, functions, spelling), Quantity):
             yield other
 
 

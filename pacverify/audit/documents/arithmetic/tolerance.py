@@ -15,7 +15,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
-from pacverify.audit.documents.arithmetic.values import LogBase, evaluate, order, widened
+from pacverify.audit.documents.arithmetic.values import Calculation, LogBase, order, widened
 from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed
 from pacverify.formulas.tree import Expr, Name, Number
@@ -58,6 +58,7 @@ class StepComparison:
     names: Mapping[str, NameValue]
     rounded: Container[Fraction]  # numbers that the document has shown to be rounded
     corrected: Mapping[Fraction, Value]  # numbers to replace, wherever they are an operand
+    _compiled: dict[int, Calculation] = field(default_factory=dict, init=False, repr=False, compare=False)
     _points: dict[int, Value] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
@@ -86,7 +87,11 @@ class StepComparison:
             value = as_value(node.value) if value is None else value
             return widened(value, self._radius(node, units)) if units else value
 
-        value = leaves(tree) if isinstance(tree, Number) else evaluate(tree, leaves, self.base)
+        if isinstance(tree, Number):
+            return leaves(tree)
+        if id(tree) not in self._compiled:
+            self._compiled[id(tree)] = Calculation(tree, self.base)
+        value = self._compiled[id(tree)].run(leaves)
         if not units:
             self._points[id(tree)] = value
         return value

@@ -2,53 +2,119 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from flint import fmpq
 
-from pacverify.core.errors import FormulaError, LimitError
-from pacverify.formulas.functions import check_calls
-from pacverify.formulas.plain import parse_formula
-from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, fold
+from pacverify.core.errors import FormulaError
+from pacverify.formulas.functions import ELEMENTARY, FUNCTIONS
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Constant,
+    Expr,
+    Name,
+    Negate,
+    Number,
+    fold,
+    walk,
+    with_children,
+)
 from pacverify.numeric.certified import arithmetic
-from pacverify.numeric.certified.intervals import ZERO, UndefinedError, Value, as_value, between, bounds, sign
+from pacverify.numeric.certified.intervals import UndefinedError, Value, between, sign
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.numeric.certified.program import Program
 
 LogBase = Literal["e", "2", "10"]
 BASES: tuple[LogBase, ...] = ("e", "2", "10")
 BASED = frozenset({"log", "lg", "kl"})  # functions whose base is not written
+LOGARITHMS = frozenset({"log", "lg", "ln", "log2", "log10"})
+COUNTING = frozenset({"factorial", "binom", "binomial"})
 Leaves = Callable[[Number | Name], Value]
 
 _BITS = 128
-_MAX_FACTORIAL = 5_000
-_CATALOGUED = frozenset({"kl", "kl_inverse", "kl_inverse_lower"})
+_ZERO = Number(Fraction(0))
+_OF_MEASURES = {function.name for function in ELEMENTARY} - COUNTING
 
 
-def evaluate(tree: Expr, leaves: Leaves, base: LogBase) -> Value:
-    """An enclosure of the tree's value, with 0·log 0 = 0. Raises FormulaError if there is none."""
+class Calculation:
+    """A side, compiled with an input for each printed number that may have been rounded."""
 
-    def combine(node: Expr, parts: list[Value | UndefinedError]) -> Value | UndefinedError:
-        if isinstance(node, Number | Name):
-            return leaves(node)
-        values = [part for part in parts if not isinstance(part, UndefinedError)]
-        if len(values) < len(parts):
-            vanishes = isinstance(node, Binary) and node.operator == "*" and values and sign(values[0]) == 0
-            return ZERO if vanishes else next(part for part in parts if isinstance(part, UndefinedError))
+    def __init__(self, tree: Expr, base: LogBase) -> None:
+        self._tree, self._base = tree, base
+        self._printed: dict[str, Number] = {}
+        self._counts = {id(part) for node in walk(tree) if _takes_counts(node) for part in walk(node)}
+        self._program = self._compiled(tree)
+
+    def run(self, leaves: Leaves) -> Value:
+        """An enclosure of the value, with 0·log 0 = 0. Raises FormulaError if there is none."""
         try:
-            return _apply(node, values, base)
-        except UndefinedError as error:
-            return error
+            return self._run(self._program, leaves)
+        except UndefinedError:
+            tree = fold(self._tree, lambda node, parts: self._vanishing(with_children(node, parts), leaves))
+            return self._run(self._compiled(tree), leaves)
 
-    with working_precision(_BITS):
-        value = fold(tree, combine)
-    if isinstance(value, UndefinedError):
-        raise value
-    return value
+    def _run(self, program: Program, leaves: Leaves) -> Value:
+        return program.run(
+            {name: leaves(self._printed.get(name) or Name(name)) for name in program.names}, _BITS
+        )
+
+    def _compiled(self, tree: Expr) -> Program:
+        return Program(fold(tree, self._translated))
+
+    def _translated(self, node: Expr, parts: list[Expr]) -> Expr:
+        if isinstance(node, Number):
+            if not node.printed or (node.printed.place == 0 and id(node) in self._counts):
+                return node
+            self._printed[name := f"#{id(node)}"] = node
+            return Name(name)
+        if isinstance(node, Binary) and node.operator == "^" and node.left == _ZERO == node.right:
+            raise FormulaError("0^0 is a matter of convention")
+        if isinstance(node, Constant) and node.name == "oo" and id(node) not in self._counts:
+            raise FormulaError("it holds an infinity")
+        if not isinstance(node, Call):
+            return with_children(node, parts)
+        if node.function in ("log", "lg") and not node.primes:
+            return Call({"e": "log"}.get(self._base, f"log{self._base}"), tuple(parts))
+        if node.function not in FUNCTIONS or node.function == "xi":  # a document's ξ is its own
+            raise FormulaError(f"the function {node.function} is not known")
+        call = with_children(node, parts)
+        in_nats = node.function != "kl" or self._base == "e"
+        return call if in_nats else Binary("/", call, Call("log", (Number(Fraction(self._base)),)))
+
+    def _vanishing(self, node: Expr, leaves: Leaves) -> Expr:
+        """0 for 0·log 0, 0·log(1/0) and 0·log(0/0), as entropies have it."""
+        if isinstance(node, Binary) and node.operator == "*":
+            for weight, factor in ((node.left, node.right), (node.right, node.left)):
+                argument = _logged(factor)
+                if argument and self._sign(weight, leaves) == 0 and self._sign(argument, leaves) != -1:
+                    return _ZERO
+        return node
+
+    def _sign(self, part: Expr, leaves: Leaves) -> int | None:
+        try:
+            return sign(self._run(self._compiled(part), leaves))
+        except FormulaError:
+            return None
+
+
+def _takes_counts(node: Expr) -> bool:
+    """Whether the whole numbers in it are exact, as in 120!, a sum's ends and a bound's sample size."""
+    if isinstance(node, Call):
+        return node.function in FUNCTIONS and FUNCTIONS[node.function].name not in _OF_MEASURES
+    return isinstance(node, Binder)
+
+
+def _logged(node: Expr) -> Expr | None:
+    """The argument of a logarithm, which may have a minus or a base."""
+    node = node.operand if isinstance(node, Negate) else node
+    if isinstance(node, Binary) and node.operator == "/" and node.span == node.left.span:
+        node = node.left
+    return node.arguments[0] if isinstance(node, Call) and node.function in LOGARITHMS else None
 
 
 def order(left: Value, right: Value) -> int:
@@ -69,62 +135,3 @@ def widened(value: Value, radius: Fraction) -> Value:
 @lru_cache(maxsize=256)
 def _around_zero(radius: Fraction) -> Value:
     return between(-radius, radius)
-
-
-def _apply(node: Expr, values: list[Value], base: LogBase) -> Value:
-    if isinstance(node, Binary):
-        if node.operator == "^" and sign(values[0]) == sign(values[1]) == 0:
-            raise FormulaError("0^0 is a matter of convention")
-        return arithmetic.OPERATORS[node.operator](*values)
-    if isinstance(node, Negate):
-        return arithmetic.negate(*values)
-    if isinstance(node, Constant) and node.name != "oo":
-        return arithmetic.CONSTANTS[node.name]()
-    if not isinstance(node, Call):
-        raise FormulaError("it holds an infinity")
-    name = node.function
-    if name in _COUNTING and len(values) == 1 + (name == "binom"):
-        return _COUNTING[name](*values)
-    name = "log" if name == "lg" else name
-    if node.primes or not (name in arithmetic.FUNCTIONS or name in _CATALOGUED):
-        raise FormulaError(f"the function {name} is not evaluated in documents")
-    if len(values) != (2 if name in _CATALOGUED else 1):
-        check_calls(Call(name, node.arguments))
-    if name == "log" and base != "e":
-        return arithmetic.log_base(values[0], int(base))
-    if name in arithmetic.FUNCTIONS:
-        return arithmetic.FUNCTIONS[name](*values)
-    value = _program(name).run({"x": values[0], "y": values[1]}, _BITS)
-    in_nats = name != "kl" or base == "e"
-    return value if in_nats else arithmetic.divide(value, arithmetic.log(fmpq(int(base))))
-
-
-@cache
-def _program(name: str) -> Program:
-    return Program(parse_formula(f"{name}(x, y)"))
-
-
-def _count(value: Value) -> int:
-    if not isinstance(value, fmpq) or value.q != 1 or value < 0:
-        raise FormulaError("a factorial needs a whole number")
-    if value > _MAX_FACTORIAL:
-        raise LimitError(f"a factorial is evaluated up to {_MAX_FACTORIAL:,}")
-    return int(value.p)
-
-
-def _to_whole(rounding: Callable[[Fraction | float], int]) -> Callable[[Value], Value]:
-    def apply(value: Value) -> Value:
-        if order(arithmetic.absolute(value), as_value(10**100)) >= 0:
-            raise LimitError("too large to round to a whole number")
-        low, high = bounds(value)
-        return between(rounding(low), rounding(high))
-
-    return apply
-
-
-_COUNTING: dict[str, Callable[..., Value]] = {
-    "factorial": lambda n: fmpq(math.factorial(_count(n))),
-    "binom": lambda n, k: fmpq(math.comb(_count(n), _count(k))),
-    "ceil": _to_whole(math.ceil),
-    "floor": _to_whole(math.floor),
-}

@@ -6,8 +6,9 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+from pacverify.audit.documents.arithmetic.sentences import sentences_about
 from pacverify.audit.documents.arithmetic.values import BASES, LogBase
-from pacverify.audit.documents.read.masking import NOTHING
+from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.core.errors import Span
 
 
@@ -67,6 +68,11 @@ _CHANGE = _words(
     r"|[.;]\s+(?:with|at|for|after|if|when|using) (?!th(?:is|ese|at|ose)\b|the same)(?:[a-z]+ [a-z(]|[0-9])"
     r"|\\(?:leftarrow|gets)\b|←|[a-z] [0-9][0-9,]* (?!and)[a-z]{3}"
 )
+_ANOTHER_FUNCTION = _words(
+    r"\b(?:instead|another|other|new|different|redefin\w+|now (?:let|take|consider|suppose)|replac\w+)\b"
+    r"|\b(?:otherwise|elsewhere)\b|\b(?:let|consider|suppose)\b[^.=]{0,30}\b(?:be|is)\b"
+    r"|\b(?:(?<!for\s)example|exercise|problem|question)\b|\\item\b|\n[ \t]*[0-9]+[.)] "
+)
 _OTHER_ARITHMETIC = _phrases(
     r"[pb]?mod(?:ulo|ular)?\b|gf\b|xor\b|oplus|boolean|octal|hexadecimal|finite field|in binary\b|tropical"
     r"|binary (?:arith|addi|numb|nota|sum|repr|expan|frac|subtr|mult)|in base[-\s]+(?:[3-9]|1[1-9])|overflow"
@@ -78,6 +84,13 @@ _ROUGH = _phrases(
     r"taylor|(?:first|second|leading)[-\s]order|stirling|poisson|approximation(?! error)|lineari[sz]"
     r"|envelope|crude|orders? of magnitude|rough\b|ballpark|rule of thumb|very roughly|newton|monte[-\s]carlo"
 )
+_UNROUNDED = _words(
+    r"\bun-?rounded|(?:before|without|due to|because of) rounding|full precision|rounded (?:for|to)"
+)
+_IN_PIECES = _words(
+    r"[\s,;(]*(?:(?:for|if|when|on)\b|[^.=]{0,12}(?:[<>≤≥]|\\[lg]e))[^.]*?\b(?:and|but|while)\b"
+)
+_TO_SOLVE = _words(rf"\b(?:solv\w+|when|until|such that|so that|equation|setting|which|iff){_FILLER}")
 _MARKUP = re.compile(
     r"\\(?:text\w*|mathrm|mbox|emph|ensuremath|boxed)\{|\\(?:begin|end)\{\w+\*?\}|\\q?quad|\\[][(),;! \\]"
     rf"|[${{}}&~{NOTHING}]"
@@ -194,29 +207,17 @@ class Wording:
         match = _UNIT.match(self.after(offset))
         return match[1].removeprefix("\\") if match else ""
 
-    def around(self, passage: Span) -> str:
-        """The nearby words of the paragraph; for a display that stands alone, of its neighbours too."""
-        first, last = self.paragraph(passage.start).start, self.paragraph(passage.end - 1).end
-        lead = self.text[max(0, first - 20) : first].rstrip()
-        if passage.start - first < 8 or lead.endswith(":"):
-            first = 0
-        if last - passage.end < 8:
-            last = self.paragraph(min(last + 1, len(self.text))).end
-        return self.text[max(first, passage.start - 300) : min(last, passage.end + 250)].lower()
-
-    def excuse(self, passage: Span, step: Span) -> str:
+    def excuse(self, step: Span) -> str:
         """Why a step that fails here is not the author's claim, if the words give a reason."""
-        words = self.around(Span(max(passage.start, step.start - 500), min(passage.end, step.end + 500)))
-        index = bisect_right(self._headings, step.start, key=re.Match.start) - 1
-        heading = self._headings[index] if index >= 0 else None
-        title = heading[0][:200].lower() if heading and step.start - heading.end() < 1500 else ""
+        words = sentences_about(self.text, step)
+        title = self._title(step.start)
         if _DISOWNED.search(words) or _DISOWNED.search(title) or _DENIED_AFTER.match(self.after(step.end)):
             return "the text itself seems to call it wrong"
         if _QUESTION.match(self.text, step.end) or _CHOICES.search(
             self.text, max(0, step.start - 300), step.start
         ):
             return "it is a question"
-        if _OTHER_ARITHMETIC.search(words):
+        if _OTHER_ARITHMETIC.search(f"{words} {title * ('arithmetic' in title)}"):
             return "the text speaks of another arithmetic"
         is_cut = _OPERATOR_BEFORE.search(self.before(step.start)) or _OPERATOR_AFTER.match(
             self.after(step.end)
@@ -225,6 +226,12 @@ class Wording:
             return "part of the calculation is in words"
         return ""
 
+    def _title(self, offset: int) -> str:
+        """The heading over a place, with the marked one over that if it is only a short line."""
+        index = bisect_right(self._headings, offset, key=re.Match.start)
+        near = [h[0][:200] for h in self._headings[max(0, index - 2) : index] if offset - h.end() < 1500]
+        return " ".join(near[-1:] if near and near[-1][0] in "#\\" else near).lower()
+
     def is_answered_no(self, end: int) -> bool:
         return bool(_ANSWERED_NO.match(self.after(end)))
 
@@ -232,10 +239,13 @@ class Wording:
         return bool(_HEDGED_AFTER.match(self.after(end)))
 
     def speaks_of_arrays(self, step: Span) -> bool:
-        return bool(_ARRAYS.search(self.around(step)))
+        return bool(_ARRAYS.search(sentences_about(self.text, step)))
 
     def is_rough(self, step: Span) -> bool:
-        return bool(_ROUGH.search(self.around(step)))
+        return bool(_ROUGH.search(sentences_about(self.text, step)))
+
+    def speaks_of_unrounded(self, step: Span) -> bool:
+        return bool(_UNROUNDED.search(self.text, max(0, step.start - 250), step.end + 250))
 
     def is_condition(self, start: int, *, solvable: bool) -> bool:
         """Whether a relation is supposed, not stated. More words count if it could be solved."""
@@ -265,6 +275,15 @@ class Wording:
             return not is_connective(before) or bool(_OBJECT.search(before))
         is_apposition = bool(re.match(r"\s*[,(]|\s*wh", self.after(relation + 1)))
         return bool(_ARGUMENT.search(before) if is_apposition else not alone or _OBJECT.search(before))
+
+    def definition_reach(self, start: int, end: int) -> int:
+        """How far a function defined here can be relied on: up to a heading, or to words of another."""
+        if _IN_PIECES.match(self.after(end)) or _TO_SOLVE.search(self.before(start)):
+            return 0
+        index = bisect_right(self._headings, end, key=re.Match.start)
+        stops = [heading.start() for heading in self._headings[index : index + 1]]
+        change = _ANOTHER_FUNCTION.search(self.text, end, end + 1000)
+        return min(change.start() if change else end + 1000, *stops, len(self.text))
 
     def binding_reach(self, start: int, end: int) -> int:
         """How far a value that is given to a name here can be relied on."""

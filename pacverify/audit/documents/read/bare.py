@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pacverify.audit.documents.read.excerpts import Excerpt, MathRegion
-from pacverify.audit.documents.read.masking import NOTHING, OPAQUE
+from pacverify.audit.documents.read.fillers import NOTHING, OPAQUE
 from pacverify.core.errors import Span
 from pacverify.formulas.latex.symbols import FUNCTION_WORDS, GREEK_WORDS
 
@@ -21,7 +21,8 @@ _CHUNK = re.compile(r"(?:\\[A-Za-z]+\{[^{}\n]*+\}|\S)++")
 _WORD = re.compile(
     rf"[(\"“‘'*_{NOTHING}]*+(?P<letters>[^\W\d_](?:[^\W\d_]|['’./-])++)[)\"”*_{NOTHING},;:!?]*+"
 )
-_BARRIER = re.compile(rf"[{OPAQUE}|#•—{NOTHING}]++|&|\\\\|\\item|.*[\u3000-\u9fff].*")
+_TICKS = "←\u2600-\u27bf\ufe0f\U0001f300-\U0001faff"  # and other signs that remark on a result
+_BARRIER = re.compile(rf"[{OPAQUE}|#•—{_TICKS}{NOTHING}]++|&|\\\\|\\item|.*[\u3000-\u9fff].*")
 _LIST_MARK = re.compile(r"[-*+•–]|\(?(?:[0-9]{1,2}|[a-z]|[ivx]+)\)|[0-9]{1,2}\.")
 _SIGNS = tuple("=≈≃≅≤≥<>≠+-−–*×·⋅/÷^")
 _SIGN_COMMANDS = ("\\cdot", "\\times", "\\approx", "\\le", "\\leq", "\\ge", "\\geq")

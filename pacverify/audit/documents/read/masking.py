@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import html
 import re
-from functools import cache
 
-from markdown_it import MarkdownIt
+from markdown_it.common.html_blocks import block_names
 
+from pacverify.audit.documents.read.blocks import mask_markdown_blocks, mask_rst_blocks
+from pacverify.audit.documents.read.fillers import NOTHING, OPAQUE, filled
 from pacverify.audit.documents.read.sources import Syntax
 
-NOTHING = "\u200b"  # stands for a character that is not there for the reader
-OPAQUE = "\ufffc"  # stands for a character of something that the reader sees and we do not read
+__all__ = ["NOTHING", "OPAQUE", "mask"]
 
 _CODE_ENVIRONMENTS = "[vV]erbatim|lstlisting|minted|alltt|comment|tikzpicture|algorithmic|filecontents|pycode"
 _BRACED = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
@@ -25,7 +25,7 @@ _LATEX = re.compile(
     re.DOTALL,
 )
 _INLINE = re.compile(
-    r"(?P<comment><!--.*?(?:-->|\Z))|\$(?P<math>`[^`]++`)\$"
+    r"(?P<comment><!--.*?(?:-->|\Z))|(?:(?P<dollar>\$)|:math:|\{math\})`(?P<math>[^`]++)`(?(dollar)\$)"
     r"|(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^`\n]|\n(?!\s*\n)|(?!(?P=ticks))`){1,1000}+(?P=ticks)"
     r"|<(?P<tag>code|pre|script|style|del|strike|s|kbd|tt)\b[^<>$]*+>.{0,5000}?</(?P=tag)>"
     r"|~~[^~\n]++~~|\b(?:https?|ftp)://[^\s)]++|(?<=\])\([^()\s]*[./#][A-Za-z][^()\s]*+\)"
@@ -33,35 +33,39 @@ _INLINE = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _LINE_MARKS = re.compile(r"^(?:[ \t]*>(?![=>]))+", re.MULTILINE)
+_TAGS = "|".join([*block_names, "br", "img", "span", "font", "a", "video", "button", "label", "input"])
 _MARKUP = re.compile(
-    r"(?P<script></?su[bp]>)|(?P<entity>&(?:[a-zA-Z]+|#[0-9]{1,6});)|(?P<tag></?(?:b|i|em|strong|span|u)>)"
-    r"|(?P<block></?(?:br|p|div|li|td|th|tr|center|h[1-6]|img|span|font|a)(?:\s+[a-z]+=[^<>\n]*+|\s*/)?>)"
+    r"(?P<script></?su[bp]>)|(?P<entity>&(?:[a-zA-Z]+|#[0-9]{1,6});)|(?P<tag></?(?:b|i|em|strong|span|u|mark|small|big|ins|var|cite)>)"
+    rf"|(?P<block></?(?:{_TAGS})(?:\s+[a-z-]+=[^<>]{{0,500}}+|\s+open|\s*/)?>)"
     r"|(?<![\w)*])\*\*(?P<bold>[^\s*](?:[^*\n]|\*(?!\*))*+)(?<!\s)\*\*(?![\w(])"
 )
 _SCRIPTS = {"<sup>": "^{", "<sub>": "_{"}
-_LINE = re.compile(r"[^\n]+")
+_MATH_BY_DEFAULT = re.compile(r"^\.\. +default-role:: *math\b", re.MULTILINE)
+_NO_ROLE = re.compile(r"(?<![`:\w])`([^`]++)`(?![`_])")
 
 
 def mask(text: str, syntax: Syntax) -> str:
     if syntax == "latex":
         return _LATEX.sub(_mask_latex, text)
-    text = _INLINE.sub(_mask_inline, _mask_blocks(text, indented=syntax == "markdown"))
+    if syntax in ("markdown", "text"):
+        text = mask_markdown_blocks(text, indented=syntax == "markdown")
+    else:
+        text = mask_rst_blocks(text)
+        text = _NO_ROLE.sub(r"$\1$", text) if _MATH_BY_DEFAULT.search(text) else text
+    text = _INLINE.sub(_mask_inline, text)
     text = _LINE_MARKS.sub(lambda match: " " * len(match[0]), text)
     return _MARKUP.sub(_mask_markup, text)
 
 
-def _filled(text: str, filler: str) -> str:
-    return _LINE.sub(lambda line: filler * len(line[0]), text)
-
-
 def _mask_latex(match: re.Match[str]) -> str:
-    return match["kept"] or _filled(match[0], NOTHING if match["comment"] else OPAQUE)
+    return match["kept"] or filled(match[0], NOTHING if match["comment"] else OPAQUE)
 
 
 def _mask_inline(match: re.Match[str]) -> str:
     if match["math"]:
-        return f"${NOTHING}{match['math'][1:-1]}{NOTHING}$"
-    return _filled(match[0], NOTHING if match["comment"] else OPAQUE)
+        closing = NOTHING * bool(match["dollar"]) + "$"
+        return "$" + (match["math"] + closing).rjust(len(match[0]) - 1, NOTHING)
+    return filled(match[0], NOTHING if match["comment"] else OPAQUE)
 
 
 def _mask_markup(match: re.Match[str]) -> str:
@@ -73,34 +77,3 @@ def _mask_markup(match: re.Match[str]) -> str:
     else:
         shown = html.unescape(written) if match["entity"] else " ; " if match["block"] else ""
     return shown.replace("\n", " ").ljust(len(written), NOTHING)
-
-
-@cache
-def _block_parser(indented: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark").disable(["inline", "html_block", "reference", "lheading"])
-    return parser if indented else parser.disable("code")
-
-
-def _mask_blocks(text: str, *, indented: bool) -> str:
-    """Hide code blocks, and turn a `math` fence into a display."""
-    if not re.search(r"```|~~~|    |\t", text):
-        return text
-    lines = text.split("\n")
-    for block in _block_parser(indented).parse(text):
-        if block.type not in ("fence", "code_block") or not block.map:
-            continue
-        first, last = block.map
-        # Indented text is no code if it is a display, or the body of an admonition.
-        above = "".join(lines[max(0, first - 2) : first])
-        if block.type == "code_block" and (
-            block.content.lstrip().startswith(("$$", "\\[")) or above.startswith("!!!")
-        ):
-            continue
-        is_math = block.info.strip(" {}").lower() == "math"
-        for index in range(first, min(last, len(lines))):
-            line = lines[index]
-            if not is_math:
-                lines[index] = OPAQUE * len(line)
-            elif block.markup in line:
-                lines[index] = ("\\[" if index == first else "\\]").ljust(len(line))
-    return "\n".join(lines)

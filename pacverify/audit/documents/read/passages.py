@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from pacverify.audit.documents.read.bare import RELATION
 from pacverify.audit.documents.read.excerpts import Excerpt, MathRegion
+from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.audit.documents.read.macros import Macros
-from pacverify.audit.documents.read.masking import NOTHING
 from pacverify.audit.documents.read.regions import find_regions
 from pacverify.core.errors import LimitError, Span
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
 from pacverify.audit.documents.arithmetic.chains import WrittenStep
 from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
 from pacverify.audit.documents.arithmetic.scope import NameScope
+from pacverify.audit.documents.arithmetic.shorthand import CURRENCY
 from pacverify.audit.documents.arithmetic.slips import is_rounding, pairs
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison, significant_digits
 from pacverify.audit.documents.arithmetic.values import order, widened
@@ -16,7 +18,7 @@ from pacverify.audit.documents.arithmetic.wording import Wording, base_of, is_co
 from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed
 from pacverify.formulas.latex.readings import Ambiguity
-from pacverify.formulas.tree import Binary, Call, Constant, Expr, Number, walk
+from pacverify.formulas.tree import Binary, Call, Constant, Expr, Negate, Number, walk
 from pacverify.numeric.certified.intervals import as_value, between
 
 _RANGE_OR_DATE = re.compile(r"[0-9.]+%?[-–−][0-9.]+%?|[0-9]+([-/])[0-9]+\1[0-9]+")
@@ -26,15 +28,18 @@ _SURCHARGE = re.compile(r"[0-9.,]+\s*[-−+]\s*[0-9.]+\s*\\?%")
 _OF_SHARES = frozenset({"log", "log2", "log10", "ln", "sqrt"})
 _PERCENT = Fraction(1, 100)
 _PREFIXES = [Fraction(1000) ** power for power in (-4, -3, -2, -1, 1, 2, 3, 4)]
-_REPEATING = re.compile(r"[0-9]*\.[0-9]*\([0-9]+\)")
+_UNCERTAIN = re.compile(r"([0-9]*\.[0-9]+) ?\(([0-9]{1,9})\)")
+_MONEY = [_PERCENT, 1 / _PERCENT, *_PREFIXES]
 _E_AS_TEN = re.compile(r"([0-9.]+) ?e\^\{?(-?[0-9]{1,2})\}?")
 _LEADING_ZERO = re.compile(r"(?<![0-9.,}])0[0-9]")
 
 
 def in_words(step: WrittenStep, comparison: StepComparison, wording: Wording) -> str:
     place, start = step.place, step.chain.sides[0].place.start
-    if doubt := step.left.doubt or step.right.doubt or wording.excuse(step.passage.place, place):
+    if doubt := step.left.doubt or step.right.doubt or wording.excuse(place):
         return doubt
+    if comparison.is_flipped and step.index > 1 and "\n" in wording.text[step.left.place.end : step.offset]:
+        return "the row may carry on an earlier row, since the one above it is finished"
     has_comma = Ambiguity.LIST in comparison.left.met | comparison.right.met
     if (step.is_last and step.chain.in_list) or (has_comma and not wording.has_decimal_commas):
         return "the comma may part the items of a list"
@@ -42,7 +47,8 @@ def in_words(step: WrittenStep, comparison: StepComparison, wording: Wording) ->
         comparison.left.printed or wording.spoken_doubt(start, step.offset, place.end, alone=step.is_first)
     ):
         return "the words may relate something other than these two numbers"
-    solvable = step.relation not in "=~" or bool(comparison.left.variables or comparison.right.variables)
+    sides = comparison.left, comparison.right
+    solvable = step.relation not in "=~" or any(side.variables or side.called for side in sides)
     if step.is_first and step.is_last and wording.is_condition(place.start, solvable=solvable):
         return "it reads as a condition"
     if step.relation not in "=~" and wording.is_answered_no(step.chain.sides[-1].place.end):
@@ -50,8 +56,17 @@ def in_words(step: WrittenStep, comparison: StepComparison, wording: Wording) ->
     is_exact = step.relation == "=" and comparison.left.is_whole and comparison.right.is_whole
     if (step.relation == "~" and wording.is_rough(place)) or (is_exact and wording.is_hedged(place.end)):
         return "the text speaks of a rough approximation"
+    if wording.speaks_of_unrounded(place) and _holds_if_rounded(comparison, comparison.given.numbers):
+        return "the text says that its operands are rounded"
     if wording.text[step.offset - 1 : step.offset + 1] == "!=":
         return "!= may mean “differs from”"
+    is_priced = CURRENCY.search(wording.text, max(0, place.start - 10), place.end + 10)
+    if (
+        is_priced
+        and not CURRENCY.search(wording.text, max(0, start - 10), step.offset)
+        and _is_rescaled(comparison, _MONEY)
+    ):
+        return "its sides may be in different units"
     if (
         wording.speaks_of_percent(place)
         and "%" not in step.right.text
@@ -92,6 +107,11 @@ def in_names(step: WrittenStep, comparison: StepComparison, scope: NameScope, wo
         return "it may give a variable its value"
     if doubt := scope.doubt(left.names | right.names, step.offset):
         return doubt
+    if doubt := scope.function_doubt(left.called | right.called, step.offset):
+        return doubt
+    printed = comparison.result.printed
+    if comparison.given.called and step.is_first and printed and printed.text in ("0", "1"):
+        return "it may be a base case, or lie outside the formula's domain"
     if all(side.variables for side in (left, right)) or (
         step.relation not in "=~" and (left.variables or right.variables)
     ):
@@ -102,7 +122,6 @@ def in_names(step: WrittenStep, comparison: StepComparison, scope: NameScope, wo
         return "a raised number in brackets may be an index"
     if "pi" in left.names | right.names and wording.has_variable_pi:
         return "pi may be a variable here"
-    printed = comparison.result.printed
     is_measured = step.relation == "~" or (printed and significant_digits(printed) > 2)
     if not is_measured and (_has_loose_constant(left) or _has_loose_constant(right)):
         return "e or pi may be a variable here"
@@ -126,11 +145,14 @@ def in_shape(step: WrittenStep, comparison: StepComparison) -> str:
     texts = step.left.text, step.right.text
     if _SURCHARGE.fullmatch(step.left.text) and "%" not in step.right.text and left.numbers[0].value > 1:
         return "the percentage may be a share of the number before it"
-    if any(map(_REPEATING.fullmatch, texts)):
-        return "the brackets may hold a repeating decimal or an uncertainty"
     if left.is_whole and right.is_whole and any(map(_looks_binary, texts)):
         return "its numbers may be binary"
     for text, other in zip(texts, (right, left), strict=True):
+        if measured := _UNCERTAIN.fullmatch(text):
+            middle = Printed.read(measured[1])
+            reach = widened(as_value(middle.value), middle.unit * int(measured[2]))
+            if order(comparison.value(other.tree), reach) == 0:
+                return "the brackets may hold an uncertainty"
         written = _E_AS_TEN.fullmatch(text)
         if written and other.printed and Fraction(f"{written[1]}e{written[2]}") == other.printed.value:
             return "e may stand for a power of ten"
@@ -150,7 +172,7 @@ def _has_rounded_operands(comparison: StepComparison) -> bool:
         or given.names
     ):
         return False
-    if replace(comparison, rounded={number.value for number in short}).grade() is Verdict.WRONG:
+    if not _holds_if_rounded(comparison, short):
         return False
     is_sum = all(node.operator in "+-" for node in walk(given.tree) if isinstance(node, Binary))
     if is_sum and not given.functions:
@@ -159,6 +181,10 @@ def _has_rounded_operands(comparison: StepComparison) -> bool:
     if isinstance(tree, Binary) and tree.operator == "-" and isinstance(tree.left, Number):
         size = max(size, tree.left.value * (tree.left.value < 1))  # a gain is a small difference of entropies
     return order(comparison.value(tree), widened(as_value(printed.value), size / 100)) == 0
+
+
+def _holds_if_rounded(comparison: StepComparison, numbers: Iterable[Number | Printed]) -> bool:
+    return replace(comparison, rounded={number.value for number in numbers}).grade() is not Verdict.WRONG
 
 
 def _rounds_each_part(comparison: StepComparison) -> bool:
@@ -226,6 +252,8 @@ def _is_loose(comparison: StepComparison) -> bool:
         return True
     if parts and all(_is_decimal(result, 2) for _, result in parts):
         return False
+    if len(parts) == 1 and _is_far_off(comparison, *parts[0]):
+        return False
     numbers = comparison.right.numbers
     return 2 * sum(_is_decimal(number, 3) for number in numbers) <= len(numbers)
 
@@ -236,6 +264,18 @@ def _drops_small_term(comparison: StepComparison, given: Expr, result: Expr) -> 
         return False
     near = widened(as_value(result.value), abs(result.value) / 20)
     return result in (given.left, given.right) and order(comparison.value(given), near) == 0
+
+
+def _is_far_off(comparison: StepComparison, given: Expr, result: Expr) -> bool:
+    """Whether a part is worked out to a number that no rounding gives, as in e^(−0.24/0.06) ≈ e^(−7)."""
+    number = result.operand if isinstance(result, Negate) else result
+    is_product = isinstance(given, Binary) and given.operator in "*/"
+    if not (is_product and isinstance(number, Number) and (printed := number.printed)):
+        return False
+    unit = printed.unit * 10 ** (printed.digits - significant_digits(printed))
+    return bool(
+        order(comparison.value(given), widened(comparison.value(result), max(unit, abs(printed.value) / 10)))
+    )
 
 
 def _is_decimal(node: Expr, digits: int) -> bool:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pacverify.audit.documents.arithmetic.chains import WrittenStep
-from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
+from pacverify.audit.documents.arithmetic.quantities import read_side
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
+from pacverify.audit.documents.arithmetic.values import COUNTING
 from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
+from pacverify.formulas.tree import Call, Expr, Negate, Number, walk
 
 _SHAPE = re.compile(r"\(?[0-9]+(?:\s*(?:\\times|[×x])\s*[0-9]+)+\)?")
 _SPLIT = re.compile(r"[0-9]+(?:/[0-9]+){2,}")
@@ -26,6 +29,13 @@ _IN_EITHER_SIDE = {
 # On one line of plain text, a fraction bar, a root's bar or a raised exponent is easily lost.
 _LOST_BRACKET = re.compile(r"(?:/|√|\be\^)(?!\s*\()")
 _MAX_TYPED = 120  # characters
+_SQUARE = re.compile(r"(?:(?<!sqrt)\[|\\lbrack)([^][]+?)(?:\]|\\rbrack)")
+_ROUNDINGS = [
+    (_SQUARE, r"⌊\1⌋", "a floor"),
+    (_SQUARE, r"⌈\1⌉", "a ceiling"),
+    (_SQUARE, r"⌊(\1) + 1/2⌋", "the nearest whole number"),
+    (re.compile(r"\\\{(.+?)\\\}"), r"((\1) - ⌊\1⌋)", "the fractional part"),
+]
 
 
 def doubt(step: WrittenStep, comparison: StepComparison, wording: Wording) -> str:
@@ -38,20 +48,38 @@ def doubt(step: WrittenStep, comparison: StepComparison, wording: Wording) -> st
     is_array = _SHAPE.fullmatch(texts[1]) or all("binom" in text for text in texts)
     if is_array and wording.speaks_of_arrays(step.place):
         return "it may be about vectors or the shapes of matrices"
-    if step.relation in "=~" and _holds_with_brackets(texts[0], comparison):
-        return "it holds if a pair of brackets was left out"
+    if any(_is_no_count(node) for side in (comparison.left, comparison.right) for node in walk(side.tree)):
+        return "it may be a vector or an exclamation, and no count"
+    for side, text in zip(("left", "right"), texts, strict=True):
+        for rewritten, reason in _rewritings(text, side == "left" and step.relation in "=~"):
+            if _holds_as(comparison, side, rewritten):
+                return reason
     return ""
 
 
-def _holds_with_brackets(text: str, comparison: StepComparison) -> bool:
-    """Whether the result is right for 40/(40 + 10), where 40/40+10 is typed."""
-    if len(text) > _MAX_TYPED or "\\" in text or comparison.left.variables:
+def _is_no_count(node: Expr) -> bool:
+    if not (isinstance(node, Call) and node.function in COUNTING):
         return False
-    for sign in _LOST_BRACKET.finditer(text):
-        left = read_side(f"{text[: sign.end()]}({text[sign.end() :]})", comparison.left.unusual)
-        try:
-            if isinstance(left, Quantity) and replace(comparison, left=left).grade() is Verdict.CONSISTENT:
-                return True
-        except FormulaError:
-            continue
-    return False
+    parts = [part.operand if isinstance(part, Negate) else part for part in node.arguments]
+    return any(isinstance(part, Number) and part.value.denominator > 1 for part in parts)
+
+
+def _rewritings(text: str, may_lack_brackets: bool) -> Iterator[tuple[str, str]]:
+    """What else a side may mean: 40/(40 + 10) where 40/40+10 is typed, or a floor for [6.7]."""
+    if may_lack_brackets and len(text) <= _MAX_TYPED and "\\" not in text:
+        for sign in _LOST_BRACKET.finditer(text):
+            yield f"{text[: sign.end()]}({text[sign.end() :]})", "it holds if a pair of brackets was left out"
+    for brackets, meaning, name in _ROUNDINGS:
+        if brackets.search(text):
+            yield brackets.sub(meaning, text), f"it holds if the brackets mean {name}"
+
+
+def _holds_as(comparison: StepComparison, side: str, text: str) -> bool:
+    read = read_side(text, comparison.left.unusual)
+    if isinstance(read, str) or read.variables:
+        return False
+    changed = replace(comparison, left=read) if side == "left" else replace(comparison, right=read)
+    try:
+        return changed.grade() is Verdict.CONSISTENT
+    except FormulaError:
+        return False

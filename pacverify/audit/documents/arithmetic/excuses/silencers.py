@@ -3,7 +3,7 @@
 import re
 
 from pacverify.audit.documents.arithmetic.wording import Wording
-from pacverify.audit.documents.read.masking import OPAQUE
+from pacverify.audit.documents.read.fillers import OPAQUE
 from pacverify.core.errors import Span
 
 _COMMENT = re.compile(r"pacverify:\s*ignore\b", re.IGNORECASE)
