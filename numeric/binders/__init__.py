@@ -1,0 +1,1 @@
+"""Certified values of sums, products, integrals and optima."""
