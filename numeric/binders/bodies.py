@@ -8,12 +8,23 @@ from typing import Protocol
 
 from flint import acb, fmpq
 
-from pacverify.formulas.calls import written_out
-from pacverify.formulas.functions import ELEMENTARY, FUNCTIONS
-from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Negate, children, depth, free_names
+from pacverify.formulas.calls import requirements, written_out
+from pacverify.formulas.functions import FUNCTIONS
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Constant,
+    Expr,
+    Name,
+    Negate,
+    children,
+    depth,
+    free_names,
+)
 from pacverify.numeric.binders.curves import OPAQUE, Curve, X, constant
 from pacverify.numeric.binders.work import spend
-from pacverify.numeric.certified.intervals import Value, as_ball, infinite
+from pacverify.numeric.certified.intervals import Value, as_ball, infinite, sign
 from pacverify.numeric.certified.precision import current_bits
 
 _MAX_DEPTH = 100
@@ -38,7 +49,7 @@ class Body:
 
     def at(self, x: Value, *, paid: bool = False) -> Value:
         if not paid:
-            spend(3 * self.cost)
+            spend(self.cost * (30 if self.curve.is_opaque else 3))
         return self._program.run({**self._values, self._binder.variable: x}, current_bits())
 
     @cached_property
@@ -55,13 +66,31 @@ class Body:
         if isinstance(node, Binder):
             return self._unrolled(node, values)
         if isinstance(node, Call) and FUNCTIONS[node.function].name not in _OPERATIONS:
-            formula = written_out(node) if FUNCTIONS[node.function] in ELEMENTARY else None
-            return self._translated(formula, values) if formula else OPAQUE
+            return self._written_out(node, values)
         parts = [self._translated(part, values) for part in children(node)]
         if isinstance(node, Negate):
             return -parts[0]
         assert isinstance(node, Binary | Call)
-        return _OPERATIONS[node.operator if isinstance(node, Binary) else FUNCTIONS[node.function].name](*parts)
+        return _OPERATIONS[node.operator if isinstance(node, Binary) else FUNCTIONS[node.function].name](
+            *parts
+        )
+
+    def _written_out(self, call: Call, values: Mapping[str, Value]) -> Curve:
+        """A closed form holds inside its function's domain, which a term 0·log(margin) keeps in force."""
+        if (formula := written_out(call)) is None:
+            return OPAQUE
+        curve = self._translated(formula, values)
+        for left, relation, right in (
+            () if FUNCTIONS[call.function].name == "factorial" else requirements(call)
+        ):
+            margin = Binary("-", *((right, left) if "<" in relation else (left, right)))
+            if self._binder.variable not in free_names(margin):
+                side = sign(self._compiler(margin).run(values, current_bits()))
+                if not ((side == 1 and relation != "=") or (side == 0 and relation in ("=", "<=", ">="))):
+                    return OPAQUE
+            elif right not in (Constant("oo"), Negate(Constant("oo"))):
+                curve = curve + self._translated(margin, values).then("log") * 0
+        return curve
 
     def _unrolled(self, inner: Binder, values: Mapping[str, Value]) -> Curve:
         if inner.kind not in ("sum", "prod"):

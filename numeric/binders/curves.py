@@ -76,14 +76,20 @@ class Curve:
         return values[self]
 
     def at(self, x: acb) -> acb:
-        return self.run(x, acb, _ON_BALLS)
+        value: acb = self.run(x, acb, _ON_BALLS)
+        return value
 
     def of(self, inner: Curve) -> Curve:
         """The composition."""
         images: dict[Curve, Curve] = {X: inner}
         for step in self.steps:
-            images.setdefault(step, Curve(step.operation, tuple(map(images.__getitem__, step.parts)), step.number))
+            if step not in images:
+                images[step] = _tidied(step.operation, [images[part] for part in step.parts], step.number)
         return images[self]
+
+    @property
+    def is_opaque(self) -> bool:
+        return any(step.operation == "opaque" for step in self.steps)
 
     def taylor(self, x: arb, length: int) -> list[arb]:
         """Taylor's coefficients, over a real ball on which `at` is finite. The caller holds Arb's lock."""
@@ -104,6 +110,40 @@ def constant(number: Any) -> Curve:
 
 def _curve(value: Curve | int) -> Curve:
     return value if isinstance(value, Curve) else constant(value)
+
+
+def _tidied(operation: str, parts: list[Curve], number: Any) -> Curve:
+    """With factors exp(u) kept outside logarithms and powers: on a wide ball they would wind round 0."""
+    if operation == "+" and parts[0].operation == "constant" and parts[0].number == 0:
+        return parts[1]
+    if operation == "-":
+        for fixed, moving, side in ((*parts, -1), (*parts[::-1], 1)):
+            starts = (fixed, moving.parts[0]) if moving.operation == "+" else ()
+            if (
+                starts
+                and all(c.operation == "constant" for c in starts)
+                and starts[0].number == starts[1].number
+            ):
+                return _tidied("*", [constant(side), moving.parts[1]], None)
+    split = [_factor_and_exponent(part) for part in parts]
+    if operation not in ("*", "/", "power", "log") or not any(exponent for _, exponent in split):
+        return Curve(operation, tuple(parts), number)
+    rest = Curve(operation, tuple(factor for factor, _ in split), number)
+    first, last = (split[place][1] or constant(0) for place in (0, -1))
+    if operation == "log":
+        return rest + first
+    exponent = (
+        first * constant(number) if operation == "power" else first + last * (-1 if operation == "/" else 1)
+    )
+    return rest * exponent.then("exp")
+
+
+def _factor_and_exponent(curve: Curve) -> tuple[Curve, Curve | None]:
+    if curve.operation == "exp":
+        return constant(1), curve.parts[0]
+    if curve.operation == "*" and curve.parts[1].operation == "exp":
+        return curve.parts[0], curve.parts[1].parts[0]
+    return curve, None
 
 
 X, OPAQUE = Curve("x"), Curve("opaque")

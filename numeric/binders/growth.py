@@ -7,8 +7,10 @@ for an analytic function with values in that ball, so only exact ones cancel.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
-from functools import reduce
+from contextlib import suppress
+from functools import cmp_to_key, reduce
 from typing import Any
 
 from flint import acb, arb, fmpq
@@ -22,7 +24,7 @@ _Term = tuple[Any, _Scale]
 Terms = list[_Term]
 _NIL, _UNIT = fmpq(0), fmpq(1)
 _LOG, _LOG_LOG = (_NIL, _UNIT), (_NIL, _NIL)
-_MAX_TERMS = 8
+_MAX_TERMS = 6
 _SPAN = arb(0).union(arb(1))
 _DISC = acb(arb(0, 1), arb(0, 1))
 
@@ -40,6 +42,14 @@ def _product(first: _Scale, second: _Scale, power: Any = 1) -> _Scale:
     return {level: rate for level, rate in rates.items() if not _is_zero(rate)}
 
 
+def _choose(power: fmpq, k: int) -> fmpq:
+    return math.prod(((power - j) / (j + 1) for j in range(k)), start=_UNIT)
+
+
+def _log_coefficient(z: Any, k: int) -> Any:
+    return -((-1 / z) ** k) / k if k else _NIL if z == 1 else acb(z).log()
+
+
 def _finite(ball: acb) -> acb:
     if not ball.is_finite():
         raise Unbounded
@@ -47,17 +57,20 @@ def _finite(ball: acb) -> acb:
 
 
 class Beyond:
-    """All z with |z| ≥ start and |arg z| ≤ angle; or, with `whole`, only the whole numbers among them."""
+    """All z with |z| ≥ start and |arg z| ≤ angle; or, with `whole`, only the whole numbers among them.
 
-    def __init__(self, start: arb, angle: float = 0, *, whole: bool = False) -> None:
-        assert start >= 3 and angle < 1
-        self._start, self._log, self._whole = start, start.log(), whole
+    Functions are expanded to `order`, which says how many terms may cancel.
+    """
+
+    def __init__(self, start: arb, angle: float = 0, *, whole: bool = False, order: int = 1) -> None:
+        assert start >= 3
+        self._log, self._whole, self._order = start.log(), whole, order
         self._turn = acb(0, arb(0, angle))
         self._log_turn = (1 + self._turn / self._log).log()  # holds log(log z / log |z|)
         self._disc = _DISC if angle else acb(arb(0, 1))
 
     def terms(self, curve: Curve) -> Terms:
-        spend(30 * len(curve.steps))
+        spend(30 * self._order**2 * len(curve.steps))
         table: dict[str, Callable[..., Terms]] = {
             "+": lambda x, y: self._collected(x + y),
             "-": self._difference,
@@ -78,6 +91,14 @@ class Beyond:
     def enclosure(self, terms: Terms) -> acb:
         """A ball that holds all values."""
         return _finite(sum((self._range(scale) * c for c, scale in terms), acb(0)))
+
+    def floor(self, terms: Terms) -> arb:
+        """A lower bound on the real line. It is the limit itself, if that is approached from above."""
+        ball = self.enclosure(terms)
+        with suppress(Unbounded):
+            if self.sign([term for term in terms if term[1]]) > 0:
+                ball = self.enclosure([term for term in terms if not term[1]])
+        return ball.real.lower()
 
     def sign(self, terms: Terms) -> int:
         coefficient, _, rest = self._leading(terms)
@@ -110,7 +131,11 @@ class Beyond:
         return bool(scale) and bool(acb(scale[max(scale)] * power).real < 0)
 
     def _level(self, level: _Level) -> arb:
-        return self._log.log() if level == _LOG_LOG else (self._log * level[0] + self._log.log() * level[1]).exp()
+        return (
+            self._log.log()
+            if level == _LOG_LOG
+            else (self._log * level[0] + self._log.log() * level[1]).exp()
+        )
 
     def _decay(self, scale: _Scale) -> tuple[arb, arb]:
         """As `decay`, from the derivative of log |scale| with respect to log |z|."""
@@ -160,14 +185,19 @@ class Beyond:
         merged = [term for term in merged if not _is_zero(term[0])]
         if len(merged) <= _MAX_TERMS:
             return merged
-        coefficient, scale, rest = self._leading(merged)
-        return [(self.enclosure(rest) + coefficient, scale)]
+        merged.sort(key=cmp_to_key(self._by_size))
+        coefficient, scale, rest = self._leading(merged[_MAX_TERMS - 1 :])
+        return [*merged[: _MAX_TERMS - 1], (self.enclosure(rest) + coefficient, scale)]
+
+    def _by_size(self, x: _Term, y: _Term) -> int:
+        """The larger comes first. Only the quality of a bound depends on this order."""
+        return 1 if self._falls(_product(x[1], y[1], -1)) else -1
 
     def _leading(self, terms: Terms) -> tuple[Any, _Scale, Terms]:
         """c, scale and rest, with terms = scale·(c + rest)."""
         if not terms:
             raise Unbounded
-        lead = reduce(lambda x, y: y if self._falls(_product(x[1], y[1], -1)) else x, terms)
+        lead = reduce(lambda x, y: y if self._by_size(x, y) > 0 else x, terms)
         rest = [(term[0], _product(term[1], lead[1], -1)) for term in terms if term is not lead]
         return lead[0], lead[1], rest
 
@@ -177,10 +207,13 @@ class Beyond:
     def _times(self, x: Terms, y: Terms) -> Terms:
         return self._collected((a * b, _product(s, t)) for a, s in x for b, t in y)
 
-    def _near(self, centre: Any, rest: Terms, value: Any, slope: Callable[[acb], acb]) -> Terms:
-        """f(centre + rest), by the mean value inequality, given f(centre) and f′."""
-        steepness = _finite(slope(self.enclosure(rest) * _SPAN + centre))
-        return self._collected([(value, {}), *((c * steepness, scale) for c, scale in rest)])
+    def _near(self, centre: Any, rest: Terms, taylor: Callable[[Any, int], Any]) -> Terms:
+        """f(centre + rest) by Taylor's theorem, given f's k-th coefficient at a number or over a ball."""
+        result: Terms = [(taylor(self.enclosure(rest) * _SPAN + centre, self._order), {})]
+        _finite(acb(result[0][0]))
+        for k in reversed(range(self._order)):
+            result = self._collected([(taylor(centre, k), {}), *self._times(result, rest)])
+        return result
 
     def _power(self, x: Terms, power: fmpq) -> Terms:
         if power.q == 1 and 0 <= power <= 4:
@@ -194,7 +227,7 @@ class Beyond:
             return _UNIT if ball == 1 else (acb(ball).log(analytic=True) * exponent).exp()
 
         centre, scale, rest = self._leading(x)
-        near = self._near(centre, rest, raised(centre, power), lambda ball: raised(ball, power - 1) * power)
+        near = self._near(centre, rest, lambda z, k: raised(z, power - k) * _choose(power, k))
         return self._times(near, [(_UNIT, _product({}, scale, power))])
 
     def _exp(self, x: Terms) -> Terms:
@@ -208,7 +241,7 @@ class Beyond:
                 scale = _product(scale, {(part.get(_LOG, _NIL), part.get(_LOG_LOG, _NIL)): coefficient})
             else:
                 raise Unbounded
-        near = self._near(centre, rest, _UNIT if _is_zero(centre) else acb(centre).exp(), acb.exp)
+        near = self._near(centre, rest, lambda z, k: (_UNIT if z == 0 else acb(z).exp()) / math.factorial(k))
         return self._times(near, [(_UNIT, scale)])
 
     def _logarithm(self, x: Terms) -> Terms:
@@ -216,7 +249,7 @@ class Beyond:
         if _LOG_LOG in scale:
             raise Unbounded
         _finite((self.enclosure(rest) * _SPAN + centre).log(analytic=True))
-        near = self._near(centre, rest, _NIL if centre == 1 else acb(centre).log(), lambda ball: 1 / ball)
+        near = self._near(centre, rest, _log_coefficient)
         levels = [(rate, _product({}, {_LOG: a, _LOG_LOG: b})) for (a, b), rate in scale.items()]
         return self._collected(near + levels)
 
@@ -228,7 +261,9 @@ class Beyond:
             sign, bell = fmpq(self.sign(x)), self._exp(self._difference([], self._times(x, x)))
             return self._difference([(sign, {})], self._times([(acb(_SPAN) * sign, {})], bell))
         centre, rest = sum((c for c, scale in x if not scale), _NIL), [term for term in x if term[1]]
-        return self._near(centre, rest, acb(centre).erf(), lambda z: (-z * z).exp() * 2 / acb.pi().sqrt())
+        ball = self.enclosure(rest) * _SPAN + centre
+        slope = (-ball * ball).exp() * 2 / acb.pi().sqrt()
+        return self._collected([(acb(centre).erf(), {}), *self._times([(slope, {})], rest)])
 
     def _gamma(self, x: Terms) -> Terms:
         if all(not scale or self._falls(scale) for _, scale in x):

@@ -37,7 +37,7 @@ def integral(body: Body, low: Value, high: Value) -> Value:
         return negate(integral(body, high, low)) if order else ZERO
     ends = [as_ball(end) for end in (low, high)]
     if all(end.is_finite() and body.curve.at(acb(end)).is_finite() for end in ends):
-        total = _quadrature(body.curve, lambda x: as_ball(body.at(from_ball(x))), *ends)
+        total = _quadrature(body.curve, lambda x: as_ball(body.at(from_ball(x))), ends[0], ends[1])
     else:
         total = sum(map(_over_half, halves(body, low, high)), arb(0))
     if not total.is_finite():
@@ -61,11 +61,13 @@ def _no_bound(_: arb) -> arb:
     raise Unbounded
 
 
-def to_infinity(curve: Curve, first: arb, fallback: Fallback = _no_bound, remainder: Fallback = _no_bound) -> arb:
+def to_infinity(
+    curve: Curve, first: arb, fallback: Fallback = _no_bound, remainder: Fallback = _no_bound
+) -> arb:
     """The integral from `first` ≥ 1 on. It is taken over log T, in which powers of T fall quickly."""
     bits, growing = current_bits(), X.then("exp")
     in_logs = curve.of(growing) * growing
-    rest, size, reach = None, arb(0), int(first.log().upper().ceil().unique_fmpz()) + 2
+    rest, size, reach = None, arb(0), int(float(first.log())) + 3
     while reach < _MAX_REACH * bits:
         with working_precision(bits + 2 * min(reach, 4 * bits)):
             sample = in_logs.at(acb(reach // 2))
@@ -115,7 +117,7 @@ def _quadrature(curve: Curve, fallback: Fallback, low: arb, high: arb, bits: int
             return acb(0)
 
     def to_within(accuracy: int, size: arb) -> arb:
-        tolerance, most = arb((1, -accuracy)), 2000 + 100 * accuracy
+        tolerance, most = arb((1, -accuracy)), 1000 if curve.is_opaque else 2000 + 400 * accuracy
         total = acb.integral(
             integrand, low, high, rel_tol=tolerance, abs_tol=tolerance * size, eval_limit=most, use_heap=True
         )

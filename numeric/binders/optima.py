@@ -80,7 +80,7 @@ class _Search:
             self._sample(half, arb(1))
             self._add(half, arb(1), arb(4))
             self._add(half, arb(4), None)
-        for _ in range(1000 + 12 * self._bits):
+        for _ in range(400 if self._curves[0].is_opaque else 1000 + 12 * self._bits):
             best, piece = minimum(self._at_points, self._at_ends), self._pieces[0]
             if infinite(best) < 0 and all(p.floor.is_finite() or p.high is None for p in self._pieces):
                 return best
@@ -93,12 +93,14 @@ class _Search:
             self._split(heapq.heappop(self._pieces))
         best, floor = as_interval(minimum(self._at_points, self._at_ends)), self._pieces[0].floor
         if best.infinite or not floor.is_finite():
-            raise LimitError("the body of the optimum could not be shown to be defined and bounded throughout")
+            raise LimitError(
+                "the body of the optimum could not be shown to be defined and bounded throughout"
+            )
         return Interval(min(floor, best.low), best.high)
 
     def is_attained(self, mark: str) -> bool:
-        """A continuous body attains its infimum if it stays above some value of its own near each open end."""
-        if any(step.operation == "opaque" for step in self._curves[0].steps):
+        """A continuous body attains its infimum if, near each open end, it stays above one of its values."""
+        if self._curves[0].is_opaque:
             return False
         tails = [p for p in self._pieces if p.high is None]
         tails = [p for p in tails if mark[p.half] in "()" or infinite(self._halves[p.half].end)]
@@ -128,7 +130,7 @@ class _Search:
 
     def _is_defined_beyond(self, half: int, start: arb) -> bool:
         try:
-            Beyond(start).terms(self._curves[half])
+            Beyond(start, order=3).terms(self._curves[half])
         except Unbounded:
             return False
         return True
@@ -155,18 +157,20 @@ class _Search:
             return _BOTTOM
 
     def _tail_floor(self, half: int, start: arb) -> arb:
-        beyond = Beyond(start)
+        beyond = Beyond(start, order=3)
         try:
             terms = beyond.terms(self._curves[half])
             try:
-                floor, limit = beyond.enclosure(terms).real.lower(), beyond.limit(terms)
+                floor, limit = beyond.floor(terms), beyond.limit(terms)
             except Unbounded:
                 least, endless = beyond.least_size(terms)
                 if beyond.sign(terms) > 0:
                     return least
                 self._at_ends = MINUS_INFINITY if endless else self._at_ends
                 return _BOTTOM
-            self._at_ends = minimum(self._at_ends, limit if isinstance(limit, fmpq) else from_ball(limit.real))
+            self._at_ends = minimum(
+                self._at_ends, limit if isinstance(limit, fmpq) else from_ball(limit.real)
+            )
             return floor
         except Unbounded:
             part = self._halves[half]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from flint import arb, fmpq
 
 from pacverify.core.errors import LimitError
@@ -23,13 +25,17 @@ from pacverify.numeric.certified.intervals import (
 )
 from pacverify.numeric.certified.precision import current_bits
 
-_MAX_HEAD = 1 << 16  # terms before the rest must have a bound
+_MAX_HEAD = 1 << 14  # terms before the rest must have a bound
+
+
+def _operation(product: bool) -> tuple[Callable[[Value, Value], Value], Value]:
+    return (multiply, ONE) if product else (add, ZERO)
 
 
 def accumulated(body: Body, first: Value, last: Value, *, product: bool) -> Value:
     """With no terms, a sum is 0 and a product is 1."""
     start = -1 if infinite(first) < 0 else _whole(first)
-    combine, total = (multiply, ONE) if product else (add, ZERO)
+    combine, total = _operation(product)
     if infinite(first):
         start = 0 if infinite(last) > 0 else _whole(last) + 1
         total = _endless(body, 1 - start, -1, product)
@@ -44,13 +50,13 @@ def _whole(end: Value) -> int:
     if isinstance(end, fmpq) or infinite(end) or not as_ball(end).contains_integer():
         raise UndefinedError("a sum or product runs between whole numbers; use floor or ceil")
     if end.low == end.high:
-        return int(end.low.unique_fmpz())
+        return int(end.low.fmpq().p)
     raise UnsureError("cannot tell whether the sum or product ends at a whole number")
 
 
 def _finite(body: Body, indices: range, product: bool) -> Value:
     spend(min(max(0, (indices.stop - indices.start) * indices.step), 10**12) * (body.cost + 1))
-    combine, total = (multiply, ONE) if product else (add, ZERO)
+    combine, total = _operation(product)
     for index in indices:
         total = combine(total, body.at(fmpq(index), paid=True))
     return total
@@ -60,16 +66,16 @@ def _endless(body: Body, start: int, direction: int, product: bool) -> Value:
     """Over the indices direction·k, for k ≥ start."""
     curve = body.curve.of(X * direction)
     curve = curve.then("log") if product else curve
-    combine, head = (multiply, ONE) if product else (add, ZERO)
+    combine, head = _operation(product)
     bits, best, stop, count = current_bits(), None, start, 16
     while count <= _MAX_HEAD:
         done, stop = stop, max(start, 0) + count
         head = combine(head, _finite(body, range(done * direction, stop * direction, direction), product))
         wanted = (arb(1) if product else as_ball(head).abs_upper()) * arb((1, -bits))
         rest = _rest_by_size(curve, stop)
-        if stop >= bits and not (rest is not None and rest.rad() <= wanted):
-            if (smooth := _euler_maclaurin(curve, stop, bits // 6 + 2)) is not None:
-                rest, count = smooth, _MAX_HEAD
+        slow = stop >= bits and not (rest is not None and rest.rad() <= wanted)
+        if slow and (smooth := _euler_maclaurin(curve, stop, bits // 6 + 2)) is not None:
+            rest, count = smooth, _MAX_HEAD
         if rest is not None:
             best = combine(head, exp(from_ball(rest)) if product else from_ball(rest))
             if rest.rad() <= wanted:
@@ -91,7 +97,7 @@ def _rest_by_size(curve: Curve, start: int) -> arb | None:
 
 
 def _euler_maclaurin(curve: Curve, start: int, order: int) -> arb | None:
-    """The remainder is at most |B₂ₘ|/(2m)! ∫|f⁽²ᵐ⁾|, and Cauchy's bound on discs of radius x/4 gives f⁽²ᵐ⁾."""
+    """The remainder is at most |B₂ₘ|/(2m)! ∫|f⁽²ᵐ⁾|; Cauchy's bound on discs of radius x/4 gives f⁽²ᵐ⁾."""
     try:
         sector = Beyond(arb(start) * 3 / 4, 0.26)
         size, slope = sector.decay(sector.terms(curve))

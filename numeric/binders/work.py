@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pacverify.core.errors import LimitError
 from pacverify.numeric.certified.precision import current_bits
 
-MAX_OPERATIONS = 2_000_000  # at up to about 300 digits; longer numbers count for more
+MAX_OPERATIONS = 2_000_000  # at up to about 150 digits; longer numbers count for more
 _LEFT: ContextVar[list[float] | None] = ContextVar("operations left", default=None)
 
 
@@ -26,7 +26,7 @@ def allowance(operations: float = MAX_OPERATIONS) -> Iterator[None]:
 def spend(operations: float) -> None:
     account = _LEFT.get()
     assert account is not None
-    account[0] -= operations * max(1.0, (current_bits() / 1000) ** 2)
+    account[0] -= operations * max(1.0, (current_bits() / 500) ** 2)
     if account[0] < 0:
         raise LimitError(
             f"a sum, product, integral or optimum may take at most {MAX_OPERATIONS:,} operations; "
