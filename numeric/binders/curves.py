@@ -117,7 +117,7 @@ def _tidied(operation: str, parts: list[Curve], number: Any) -> Curve:
     if operation == "+" and parts[0].operation == "constant" and parts[0].number == 0:
         return parts[1]
     if operation == "-":
-        for fixed, moving, side in ((*parts, -1), (*parts[::-1], 1)):
+        for fixed, moving, side in ((parts[0], parts[1], -1), (parts[1], parts[0], 1)):
             starts = (fixed, moving.parts[0]) if moving.operation == "+" else ()
             if (
                 starts
