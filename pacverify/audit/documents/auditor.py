@@ -1,4 +1,4 @@
-"""Audit the arithmetic of documents."""
+"""Audit documents: their arithmetic, and the symbolic steps of their derivations."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from pacverify.audit.documents.arithmetic.checker import check_document
-from pacverify.audit.documents.read.sources import SYNTAXES, from_text, read_sources
+from pacverify.audit.documents.read.project import Project
+from pacverify.audit.documents.read.sources import SYNTAXES, files_in, from_text
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Finding, Report, Verdict
 
@@ -35,21 +36,22 @@ def audit_document(*paths: str | os.PathLike[str], text: str | None = None) -> R
     """
     if not paths and text is None:
         raise InputError("give a document: a path, or text=")
-    inputs = [(os.fspath(path), read_sources(path)) for path in paths]
+    project = Project(expand=False)
+    inputs = [(os.fspath(path), list(project.read(os.fspath(path)))) for path in paths]
     if text is not None:
-        inputs.append(("<text>", iter([from_text("<text>", re.sub(r"\r\n?", "\n", text))])))
+        inputs.append(("<text>", [project.of_text(from_text("<text>", re.sub(r"\r\n?", "\n", text)))]))
     findings: list[Finding] = []
-    checked: dict[str, bool] = {}
     notes, has_empty_input = [], False
-    for name, sources in inputs:
+    for name, manuscripts in inputs:
         outcomes = []
-        for source in sources:
-            if source.path not in checked:
-                found = check_document(source)
-                findings += found
-                checked[source.path] = any(finding.verdict is not Verdict.UNCHECKED for finding in found)
-                notes += [] if checked[source.path] else [f"{source.path}: nothing could be checked"]
-            outcomes.append(checked[source.path])
+        for manuscript in manuscripts:
+            found = [finding for source in manuscript.own for finding in check_document(source)]
+            findings += found
+            notes += manuscript.notes
+            outcomes.append(any(finding.verdict is not Verdict.UNCHECKED for finding in found))
+            notes += [] if outcomes[-1] else [f"{manuscript.files[0].path}: nothing could be checked"]
+        if not outcomes and (not os.path.isdir(name) or any(files_in(name, SUFFIXES))):
+            continue  # all of it was read with an earlier path
         if not outcomes:
             notes.append(f"{name}: holds no document ({', '.join(sorted(SUFFIXES))})")
         has_empty_input |= not any(outcomes)

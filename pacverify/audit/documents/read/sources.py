@@ -6,23 +6,24 @@ import json
 import json.scanner
 import os
 import re
-import sys
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
+from pacverify.audit.documents.tex.definitions import Macro
 from pacverify.core.errors import InputError
-from pacverify.core.files import decode, read_bytes
+from pacverify.core.files import decode_text, file_name, read_bytes
 
-Syntax = Literal["markdown", "latex", "text"]
+Syntax = Literal["markdown", "latex", "text", "rst"]
 SYNTAXES: dict[str, Syntax] = {
     **dict.fromkeys((".md", ".markdown", ".rmd", ".qmd", ".ipynb"), "markdown"),
-    **dict.fromkeys((".tex", ".ltx"), "latex"),
+    **dict.fromkeys((".tex", ".ltx", ".rnw"), "latex"),
     ".txt": "text",
+    ".rst": "rst",
 }
 MAX_BYTES = 50_000_000
 
@@ -34,7 +35,7 @@ _LATEX_FILE = re.compile(
 _JSON_CHARACTER = re.compile(r"\\ud[89ab]..\\u....|\\u....|\\.|.", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     """One document. A notebook's `text` is its Markdown cells, and `pieces` place them in its file."""
 
@@ -43,6 +44,8 @@ class Source:
     syntax: Syntax
     notebook: str = ""
     pieces: list[tuple[int, int, int]] = field(default_factory=list)  # offset in text, offset in file, cell
+    notes: tuple[str, ...] = ()
+    macros: Mapping[str, Macro] = field(default_factory=dict)  # those that other files give it
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -66,41 +69,31 @@ class Source:
         return line, offset - self._line_starts[line - 1] + 1
 
 
-def read_sources(path: str | os.PathLike[str]) -> Iterator[Source]:
-    if path == "-":
-        data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"standard input: larger than the limit of {MAX_BYTES // 10**6} MB")
-        yield _from_bytes("<stdin>", data)
-    elif os.path.isdir(path):
-        for file in _documents_in(path):
-            yield _from_bytes(file, read_bytes(file, MAX_BYTES))
-    else:
-        yield _from_bytes(os.fspath(path), read_bytes(path, MAX_BYTES))
+def read_source(path: str) -> Source:
+    """A file, or standard input for "-"."""
+    name, data = file_name(path), read_bytes(path, MAX_BYTES)
+    if kind := _TYPESET.get(".pdf" if data.startswith(b"%PDF-") else Path(name).suffix.lower()):
+        raise InputError(
+            f"{name}: {kind} cannot be audited, since its formulas cannot be read back safely; "
+            "give the source (.tex, .md, .txt or .ipynb)"
+        )
+    file = decode_text(data, name)
+    return replace(from_text(name, file.text), notes=file.notes)
 
 
-def _documents_in(folder: str | os.PathLike[str]) -> Iterator[str]:
+def files_in(folder: str, suffixes: Container[str]) -> Iterator[str]:
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
         for name in sorted(files):
             file = Path(parent, name)
-            if name[0] != "." and file.suffix.lower() in SYNTAXES and file.is_file():
+            if name[0] != "." and file.suffix.lower() in suffixes and file.is_file():
                 yield str(file)
-
-
-def _from_bytes(path: str, data: bytes) -> Source:
-    if kind := _TYPESET.get(".pdf" if data.startswith(b"%PDF-") else Path(path).suffix.lower()):
-        raise InputError(
-            f"{path}: {kind} cannot be audited, since its formulas cannot be read back safely; "
-            "give the source (.tex, .md, .txt or .ipynb)"
-        )
-    return from_text(path, decode(data, path))
 
 
 def from_text(path: str, text: str) -> Source:
     """A document by its file's suffix or, without a known one, by its looks."""
     suffix = Path(path).suffix.lower()
-    syntax = SYNTAXES.get(suffix)
+    syntax = "latex" if suffix in (".sty", ".cls") else SYNTAXES.get(suffix)
     if suffix == ".ipynb" or (syntax is None and text.lstrip().startswith("{") and '"nbformat"' in text):
         return _from_notebook(path, text)
     return Source(path, text, syntax or ("latex" if _LATEX_FILE.search(text) else "markdown"))
