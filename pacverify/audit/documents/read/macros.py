@@ -9,7 +9,7 @@ from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.audit.documents.read.masking import NOTHING
 from pacverify.audit.documents.tex.definitions import Macro
 from pacverify.audit.documents.tex.expansion import Expander
-from pacverify.audit.documents.tex.stream import Piece
+from pacverify.audit.documents.tex.stream import Stretch
 from pacverify.core.errors import LimitError
 
 
@@ -22,7 +22,7 @@ class Macros:
     def __init__(self, text: str, inherited: Mapping[str, Macro] | None = None) -> None:
         finder = Expander(dict(inherited or {}), calls=False)
         kept, position = [], 0
-        for piece in [*finder.run(Piece(text, 0)), Piece("", len(text))]:
+        for piece in [*finder.run(Stretch(text, 0)), Stretch("", len(text))]:
             if piece.literal:
                 kept += [re.sub(r"[^\n]", NOTHING, text[position : piece.origin]), piece.text]
                 position = piece.origin + len(piece.text)
@@ -38,7 +38,7 @@ class Macros:
         if not expander.macros or "\\" not in excerpt.text:
             return excerpt
         expander.faults.clear()
-        pieces = expander.run(Piece(excerpt.text, 0))
+        pieces = expander.run(Stretch(excerpt.text, 0))
         if expander.faults:
             raise LimitError(expander.faults[0][1])
         if len(pieces) == 1 and pieces[0].text == excerpt.text:

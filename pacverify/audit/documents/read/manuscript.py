@@ -13,7 +13,7 @@ from pacverify.audit.documents.read.masking import NOTHING, OPAQUE
 from pacverify.audit.documents.read.sources import Source, Syntax
 from pacverify.audit.documents.tex.definitions import Macro
 from pacverify.audit.documents.tex.expansion import Expander
-from pacverify.audit.documents.tex.stream import Piece, plain
+from pacverify.audit.documents.tex.stream import Stretch, plain
 
 _COMMENT = re.compile(f"{NOTHING}{{12,}}")
 _ADDRESSED = re.compile(r"pacverify:[ \t]*(.*?)[ \t]*(?:-->|$)", re.IGNORECASE)
@@ -26,7 +26,7 @@ class Manuscript:
     files: list[Source] = field(default_factory=list)
     bases: list[int] = field(default_factory=list)
     own: list[Source] = field(default_factory=list)  # the files whose steps are reported with this one
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Stretch] = field(default_factory=list)
     macros: dict[str, Macro] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -64,4 +64,4 @@ class Manuscript:
             source, start = self.locate(hidden.start())
             found = _ADDRESSED.search(source.text[start : start + len(hidden[0])])
             if found and OPAQUE not in hidden[0]:
-                yield hidden.start(), plain(Expander(dict(self.macros)).run(Piece(found[1], 0)))
+                yield hidden.start(), plain(Expander(dict(self.macros)).run(Stretch(found[1], 0)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from pacverify.audit.documents.read.masking import mask
 from pacverify.audit.documents.read.sources import SYNTAXES, Source, files_in, read_source
 from pacverify.audit.documents.tex.definitions import DEFINERS, Macro
 from pacverify.audit.documents.tex.expansion import Expander
-from pacverify.audit.documents.tex.stream import Cursor, Frame, Piece, Unreadable, plain
+from pacverify.audit.documents.tex.stream import Cursor, Frame, Stretch, Unreadable, plain
 from pacverify.core.errors import InputError, shorten
 
 _TEXT_SUFFIXES, _STYLE_SUFFIXES = (".tex", ".ltx"), (".sty", ".cls")
@@ -75,7 +75,7 @@ class Project:
             unread = os.path.realpath(path) not in self.claimed
             if unread and (path.lower().endswith(_STYLE_SUFFIXES) or _is_preamble(latex.get(path, ""))):
                 finder = Expander({}, calls=False)
-                finder.run(Piece(self.load(path)[1], 0))
+                finder.run(Stretch(self.load(path)[1], 0))
                 tables[path] = dict(finder.macros)
         for path in sorted(paths, key=lambda path: path in latex and Path(path).stem in included):
             if os.path.realpath(path) not in self.claimed and not path.lower().endswith(_STYLE_SUFFIXES):
@@ -99,7 +99,7 @@ class _Reader:
         self.project, self.folders = project, list(folders)
         self.manuscript = Manuscript(macros=dict(macros))
         self.seen: set[str] = set()
-        commands = {
+        commands: dict[str, Callable[[Cursor], list[Frame]]] = {
             **dict.fromkeys(("\\input", "\\include", "\\subfile"), self._input),
             **{f"\\{name}": self._import for name in _IMPORTS},
             **dict.fromkeys(("\\usepackage", "\\RequirePackage"), partial(self._style, ".sty")),
@@ -134,7 +134,7 @@ class _Reader:
             self.manuscript.own.append(source)
             self.manuscript.notes += source.notes
         self.project.claimed.add(key)
-        return Frame(Piece(masked, self.manuscript.add(source)), file=key)
+        return Frame(Stretch(masked, self.manuscript.add(source)), file=key)
 
     def _note(self, origin: int, words: str) -> None:
         source, offset = self.manuscript.written_at(origin)
@@ -161,7 +161,7 @@ class _Reader:
 
     def _name(self, cursor: Cursor) -> str:
         if cursor.peek() == "{":
-            return plain(Expander(self.manuscript.macros).run(Piece(cursor.words(), 0))).strip('"')
+            return plain(Expander(self.manuscript.macros).run(Stretch(cursor.words(), 0))).strip('"')
         if not (bare := _FILE_NAME.match(cursor.frames[-1].piece.text, cursor.position)):
             raise Unreadable
         cursor.position = bare.end()
@@ -205,7 +205,7 @@ class _Reader:
             self.seen.add(os.path.realpath(path))
             self.folders.append(os.path.dirname(path))
             self._take_macros(
-                Frame(Piece(masked.partition("\\begin{document}")[0], self.manuscript.add(source)))
+                Frame(Stretch(masked.partition("\\begin{document}")[0], self.manuscript.add(source)))
             )
 
     def _take_macros(self, frame: Frame) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, MutableMapping
 
 from pacverify.audit.documents.tex.definitions import DEFINERS, NO_VALUE, Macro, Slot
-from pacverify.audit.documents.tex.stream import Cursor, Frame, Piece, Unreadable
+from pacverify.audit.documents.tex.stream import Cursor, Frame, Stretch, Unreadable
 
 RUNAWAY = "\\runaway "  # stands for a call that does not end
 
@@ -66,12 +66,12 @@ class Expander:
         self.faults: list[tuple[int, str]] = []  # each call that could not be expanded, and why
         self.history: list[tuple[int, str, Macro | None]] = []  # each definition, with its place
         self.frames: list[Frame] = []
-        self._output: list[Piece] = []
-        self.call = Piece("", 0)  # the written call that is being expanded
+        self._output: list[Stretch] = []
+        self.call = Stretch("", 0)  # the written call that is being expanded
         self._kept = self._count = self._growth = 0
         self._credit = 10 * _MAX_GROWTH  # all calls together may add this, and more as the text goes on
 
-    def run(self, piece: Piece, file: str = "") -> list[Piece]:
+    def run(self, piece: Stretch, file: str = "") -> list[Stretch]:
         self.frames, self._output = [Frame(piece, file=file)], []
         while self.frames:
             frame = self.frames[-1]
@@ -102,15 +102,15 @@ class Expander:
             return self.calls or name.startswith("\\if") or name.endswith(("true", "false"))
         return self.calls and (name in _BUILT_IN or name in _CHOICES or name == "\\@ifstar")
 
-    def _emit(self, piece: Piece) -> None:
+    def _emit(self, piece: Stretch) -> None:
         if not piece.text:
             return
         # A command at the end of one piece must not run into the letters of the next.
         if piece.text[0].isalpha() and self._output and _ENDS_IN_COMMAND.search(self._output[-1].text[-40:]):
-            self._output.append(Piece(" ", piece.origin, False))
+            self._output.append(Stretch(" ", piece.origin, False))
         self._output.append(piece)
 
-    def _act(self, call: Piece) -> None:
+    def _act(self, call: Stretch) -> None:
         name, cursor = call.text, Cursor(self.frames)
         frames: list[Frame] = []
         if name in self.commands:
@@ -149,9 +149,9 @@ class Expander:
             self.frames.pop()
         self.endless.setdefault(self.call.text, self.call.origin)
         self.faults.append((self.call.origin, f"the macro {self.call.text} does not end, or grows too long"))
-        self._output[self._kept :] = [Piece(RUNAWAY, self.call.origin, False)]
+        self._output[self._kept :] = [Stretch(RUNAWAY, self.call.origin, False)]
 
-    def _replacement(self, call: Piece, cursor: Cursor) -> list[Piece]:
+    def _replacement(self, call: Stretch, cursor: Cursor) -> list[Stretch]:
         name = call.text
         if not (macro := self.macros.get(name) or _BUILT_IN.get(name)):
             first = _CHOICES[name](cursor.words()) if name in _CHOICES else None
@@ -160,7 +160,7 @@ class Expander:
         if macro.final and macro.body in ("\\iftrue", "\\iffalse"):
             return _branches(cursor)[macro.body == "\\iffalse"]
         if macro.final:
-            self._emit(Piece(macro.body, call.origin, False))
+            self._emit(Stretch(macro.body, call.origin, False))
             return []
         arguments = [_argument(slot, cursor, call.origin) for slot in macro.slots]
         pieces = []
@@ -168,24 +168,24 @@ class Expander:
             if index % 2 and part and int(part) <= len(arguments):
                 pieces += arguments[int(part) - 1]
             else:
-                pieces.append(Piece("#" if part is None else part, call.origin, False))
+                pieces.append(Stretch("#" if part is None else part, call.origin, False))
         return pieces
 
 
-def _argument(slot: Slot, cursor: Cursor, origin: int) -> list[Piece]:
+def _argument(slot: Slot, cursor: Cursor, origin: int) -> list[Stretch]:
     if slot.kind == "required":
         return cursor.argument()
     if slot.kind == "delimited":
         return cursor.until(slot.text)
     if slot.kind == "star":
-        return [Piece("*" * cursor.takes("*"), origin, False)]
+        return [Stretch("*" * cursor.takes("*"), origin, False)]
     given = cursor.optional()
-    return [Piece(slot.text, origin, False)] if given is None else given
+    return [Stretch(slot.text, origin, False)] if given is None else given
 
 
-def _branches(cursor: Cursor) -> tuple[list[Piece], list[Piece]]:
+def _branches(cursor: Cursor) -> tuple[list[Stretch], list[Stretch]]:
     """What stands before and after the \\else of a switch, up to its \\fi."""
-    branches: tuple[list[Piece], list[Piece]] = ([], [])
+    branches: tuple[list[Stretch], list[Stretch]] = ([], [])
     depth, side = 0, 0
     for level, piece, start in cursor.ahead():
         for command in _COMMAND.finditer(piece.text, start):

@@ -13,15 +13,15 @@ _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|.", re.DOTALL)
 _VISIBLE = re.compile(r"[^\s\u200b]")
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     """Text from `origin` on. All of a macro's body is not `literal`, and has the place of the call."""
 
     text: str
     origin: int
     literal: bool = True
 
-    def cut(self, start: int, end: int | None = None) -> Piece:
-        return Piece(self.text[start:end], self.origin + start * self.literal, self.literal)
+    def cut(self, start: int, end: int | None = None) -> Stretch:
+        return Stretch(self.text[start:end], self.origin + start * self.literal, self.literal)
 
 
 class Unreadable(Exception):
@@ -30,12 +30,12 @@ class Unreadable(Exception):
 
 @dataclass(slots=True)
 class Frame:
-    piece: Piece
+    piece: Stretch
     position: int = 0
     file: str | None = None  # set if the piece is a whole file, past whose end no argument runs
 
 
-def plain(pieces: Iterable[Piece]) -> str:
+def plain(pieces: Iterable[Stretch]) -> str:
     return "".join(piece.text for piece in pieces).replace("\u200b", "")
 
 
@@ -51,14 +51,14 @@ class Cursor:
         del self.frames[self.level + 1 :]
         self.frames[-1].position = self.position
 
-    def ahead(self) -> Iterator[tuple[int, Piece, int]]:
+    def ahead(self) -> Iterator[tuple[int, Stretch, int]]:
         for level in range(self.level, -1, -1):
             frame = self.frames[level]
             yield level, frame.piece, self.position if level == self.level else frame.position
             if frame.file is not None:
                 return
 
-    def _next(self) -> tuple[int, Piece, re.Match[str]] | None:
+    def _next(self) -> tuple[int, Stretch, re.Match[str]] | None:
         for level, piece, start in self.ahead():
             visible = _VISIBLE.search(piece.text, start, start + MAX_ARGUMENT)
             if visible and (token := _TOKEN.match(piece.text, visible.start())):
@@ -69,7 +69,7 @@ class Cursor:
         found = self._next()
         return found[2][0] if found else ""
 
-    def token(self) -> Piece:
+    def token(self) -> Stretch:
         if not (found := self._next()):
             raise Unreadable
         self.level, piece, token = found
@@ -79,10 +79,11 @@ class Cursor:
     def takes(self, token: str) -> bool:
         return self.peek() == token and bool(self.token())
 
-    def until(self, closer: str) -> list[Piece]:
+    def until(self, closer: str) -> list[Stretch]:
         """All up to `closer` outside braces. The closer is passed over."""
         marks = re.compile(rf"(?P<end>{re.escape(closer)})|\\.|[{{}}]", re.DOTALL)
-        pieces, depth = [], 0
+        pieces: list[Stretch] = []
+        depth = 0
         for level, piece, start in self.ahead():
             for mark in marks.finditer(piece.text, start, start + MAX_ARGUMENT):
                 if mark["end"] and not depth:
@@ -96,14 +97,14 @@ class Cursor:
             pieces.append(piece.cut(start))
         raise Unreadable
 
-    def argument(self) -> list[Piece]:
+    def argument(self) -> list[Stretch]:
         """A group without its braces, or one token."""
         first = self.token()
         if first.text == "}":
             raise Unreadable
         return self.until("}") if first.text == "{" else [first]
 
-    def optional(self) -> list[Piece] | None:
+    def optional(self) -> list[Stretch] | None:
         return self.until("]") if self.takes("[") else None
 
     def words(self) -> str:
