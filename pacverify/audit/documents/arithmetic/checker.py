@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pacverify.audit.documents.arithmetic import slips
 from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide, WrittenStep, split_chains
 from pacverify.audit.documents.arithmetic.excuses.silencers import Silencers
+from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
 from pacverify.audit.documents.arithmetic.judge import Habits, Judge, Judgement
 from pacverify.audit.documents.arithmetic.omissions import omissions
 from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
@@ -22,14 +23,12 @@ from pacverify.audit.documents.read.macros import Macros
 from pacverify.audit.documents.read.masking import mask
 from pacverify.audit.documents.read.passages import Passage, find_passages
 from pacverify.audit.documents.read.sources import Source
-from pacverify.core.errors import FormulaError, Span, shorten, underline
+from pacverify.core.errors import FormulaError, Span
 from pacverify.core.findings import Finding, Verdict
 from pacverify.formulas.tree import Expr, Number
 from pacverify.numeric.certified.intervals import Value
-from pacverify.numeric.certified.rounding import decimal_bounds
 
 _BEST_FIRST = (Verdict.CONSISTENT, Verdict.NEGLIGIBLE, Verdict.WRONG)
-_CONTEXT = 200
 
 
 class _Correction(NamedTuple):
@@ -49,7 +48,7 @@ def check_document(source: Source) -> list[Finding]:
 class _Checker:
     def __init__(self, source: Source, habits: Habits) -> None:
         self.source = source
-        self.macros = Macros(mask(source.text, source.syntax))
+        self.macros = Macros(mask(source.text, source.syntax), source.macros)
         self.wording = Wording(self.macros.text)
         self.scope = NameScope(self.wording)
         self.rounded: set[Fraction] = set()
@@ -64,7 +63,9 @@ class _Checker:
             self.scope.open_paragraph(chain for _, chains in paragraph for chain in chains)
             for passage, chains in paragraph:
                 if passage.fault:
-                    self._report(passage.place, Verdict.UNCHECKED, passage.fault)
+                    self._report(
+                        StepPlace(passage.place, passage.place.start), Verdict.UNCHECKED, passage.fault
+                    )
                 for chain in chains:
                     self._check_chain(passage, chain)
                     self.scope.bind(chain)
@@ -98,7 +99,7 @@ class _Checker:
                 try:
                     self._conclude(step, outcome)
                 except FormulaError as error:
-                    self._report(step.place, Verdict.UNCHECKED, f"no value: {error.cause}")
+                    self._report(self._place(step), Verdict.UNCHECKED, f"no value: {error.cause}")
             if relation == "~" and len(step.right.tokens) == 1:
                 self._note_rounded(step.right)
 
@@ -203,59 +204,19 @@ class _Checker:
             self.findings[origin] = replace(slip, message=message, details={**slip.details, "survives": kept})
         return True
 
-    def _place(self, step: WrittenStep) -> Span:
+    def _place(self, step: WrittenStep) -> StepPlace:
         """The step; or, if it runs over several lines, its part on the line of the relation."""
-        place = step.place
-        if self.source.text.find("\n", place.start, step.offset) < 0:
-            return place
-        return Span(step.offset, place.end)
+        start, end = step.place
+        is_broken = self.source.text.find("\n", start, step.offset) >= 0
+        return StepPlace(Span(step.offset if is_broken else start, end), step.offset)
 
     def _report(
         self,
-        place: Span,
+        place: StepPlace,
         verdict: Verdict,
         message: str,
         comparison: StepComparison | None = None,
         part: tuple[Expr, Expr] | None = None,
     ) -> None:
-        source = self.source
-        self.covered.append(place)
-        line, column = source.place(place.start)
-        end_line, end_column = source.place(place.end - 1)
-        first = max(0, place.start - _CONTEXT)
-        stop = min(place.end, place.start + _CONTEXT)
-        shown, carets = underline(
-            source.text[first : stop + _CONTEXT], Span(place.start - first, stop - first)
-        )
-        details: dict[str, Any] = {
-            "end_line": end_line,
-            "end_column": end_column,
-            "source": shown,
-            "underline": carets,
-        }
-        if cell := source.cell(place.start):
-            details["cell"] = cell
-        printed = low = high = None
-        if comparison:
-            given, result = part or (comparison.given.tree, comparison.result.tree)
-            value = comparison.value(given)
-            low, high = map(str, decimal_bounds(value, 17))
-            printed = (
-                slips.number_text(result.printed) if isinstance(result, Number) and result.printed else None
-            )
-            if part:
-                details["corrected"] = slips.figures(value, result)
-        where = f"{source.path}:{line}:{column}"
-        finding = Finding(
-            where,
-            verdict,
-            shorten(message, 400),
-            source.path,
-            line,
-            column,
-            printed,
-            low,
-            high,
-            details=details,
-        )
-        self.findings.append(finding)
+        self.findings.append(finding_at(self.source, place, verdict, message, comparison, part))
+        self.covered.append(place.span)

@@ -22,7 +22,9 @@ _CODE = re.compile(
     r"|[^=]==[^=]|[-+*/]=|<-[^-]|[^:]//|&&|[;{][ \t]*$|^[ \t]*(?:for|while|if) .*\b(?:range|do)\b",
     re.MULTILINE,
 )
-_BORDER = re.compile(r"^[ \t│║┃|]*[│║┃]|[│║┃][ \t│║┃]*$", re.MULTILINE)
+_FRAMED = re.compile(
+    r"^([ \t│║┃]*+)([^│║┃\n]*+)([ \t│║┃]*+)$", re.MULTILINE
+)  # a line of a box, not of a table
 _DRAWING = re.compile(r"[\u2500-\u259f]+|[-=_+]{4,}")
 _MOST_NESTED = 5
 
@@ -75,7 +77,7 @@ def _verbatim(body: str) -> str:
     """A block in no language: hidden if it has any sign of code, and else read without its frame."""
     if _CODE.search(body):
         return filled(body, OPAQUE)
-    body = _BORDER.sub(lambda border: " " * len(border[0]), body)
+    body = _FRAMED.sub(lambda line: " " * len(line[1]) + line[2] + " " * len(line[3]), body)
     body = re.sub("[│║┃]", ";", body)
     return _DRAWING.sub(lambda drawing: OPAQUE * len(drawing[0]), body)
 

@@ -80,3 +80,8 @@ def test_a_slip_in_an_own_function_shows_its_formula(audit):
 def test_nested_own_functions_cannot_grow_without_end(audit):
     (step,) = audit("Let $f(x) = x + x + x$. Then $" + "f(" * 40 + "1" + ")" * 40 + " + 1 = 2$.")
     assert (step.verdict, step.message) == ("unchecked", "not read: f is too long when it is written out")
+
+
+def test_a_finding_gives_the_place_of_its_relation(audit):
+    findings = audit("So $1 + 1\n  \\approx 2$, or `2 + 2 = 4`.")
+    assert [(f.details["relation_line"], f.details["relation_column"]) for f in findings] == [(2, 3), (2, 25)]

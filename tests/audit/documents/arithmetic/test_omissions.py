@@ -13,6 +13,7 @@ import pytest
             r"0.8 \cdot 4 = 3.2",
             "no step could be made out",
         ),
+        (".md", r"Type `\frac{1}{4} = .3`", "1}{4} = .3", "it is set as code"),
         (".md", "It costs $5 + $3 = $9.", "5 + $3 = $9", "no step could be made out"),
     ],
 )

@@ -40,6 +40,8 @@ def in_words(step: WrittenStep, comparison: StepComparison, wording: Wording) ->
         return doubt
     if comparison.is_flipped and step.index > 1 and "\n" in wording.text[step.left.place.end : step.offset]:
         return "the row may carry on an earlier row, since the one above it is finished"
+    if comparison.is_flipped and step.index == 1 and step.passage.bare and step.chain.sides[0].is_label:
+        return "the number may be a setting, and not what the calculation gives"
     has_comma = Ambiguity.LIST in comparison.left.met | comparison.right.met
     if (step.is_last and step.chain.in_list) or (has_comma and not wording.has_decimal_commas):
         return "the comma may part the items of a list"
