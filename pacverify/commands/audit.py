@@ -9,6 +9,7 @@ import click
 
 from pacverify.commands.options import assignments, format_option, set_option, verbose_option
 from pacverify.core.errors import InputError
+from pacverify.core.files import file_name
 from pacverify.core.findings import Report
 from pacverify.render.streams import write_annotations
 from pacverify.render.terminal import staged_progress
@@ -30,7 +31,7 @@ class _Audit(NamedTuple):
     metavar="FORMULA",
     help="The bound, over the table's columns.  [default: pac_bayes_kl(risk, kl, n, delta)]",
 )
-@set_option("An input that has no column, such as n=60000.")
+@set_option("An input that has no column, such as n=60000 or delta=0.05/3.")
 @click.option(
     "--column",
     "columns",
@@ -51,6 +52,11 @@ class _Audit(NamedTuple):
     "--tolerance", metavar="SHARE", help="The share of a bound that is negligible.  [default: 5e-5]"
 )
 @click.option("--table", metavar="WHICH", help="One table of a file: its number, LaTeX label or sheet name.")
+@click.option("--transposed", is_flag=True, default=None, help="Each column of the table is one result.")
+@click.option(
+    "--join", metavar="WHICH", help="Another table of the file, or a file, that gives inputs by label."
+)
+@click.option("--on", metavar="HEADING[=HEADING]", help="With --join: the column of labels, here and there.")
 @click.option("--spec", metavar="FILE", help="A TOML file of constants, groups of rows and bounds.")
 @click.option("--no-explain", is_flag=True, help="Do not look for what would fit a table's mismatches.")
 @click.option("--allow-empty", is_flag=True, help="Exit with 0, not 3, when nothing could be checked.")
@@ -78,9 +84,10 @@ def command(
       pacverify audit results.csv --set n=60000 --set delta=0.025
       pacverify audit paper.tex --spec table1.toml --format markdown
     """
-    from pacverify.audit.tables.read.sources import STANDARD_INPUT, SUFFIXES
+    from pacverify.audit.tables.formats.files import SUFFIXES
 
     options |= {"constants": assignments("--set", settings), "columns": assignments("--column", columns)}
+    options["on"] = [part.strip() for part in options["on"].split("=", 1)] if options["on"] else ()
     all_tables = kind == "table" or (kind is None and (options["formula"], options["spec"]) != (None, None))
     paths = tuple(dict.fromkeys(paths))
     tables = [
@@ -96,7 +103,7 @@ def command(
 
         with staged_progress() as bar:
             report = audit_table(path, explain=not no_explain, progress=bar, **options)
-        audits.append(_Audit(STANDARD_INPUT if path == "-" else path, report, True))
+        audits.append(_Audit(file_name(path), report, True))
     if documents:
         from pacverify.audit.documents.auditor import audit_document
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 SCHEMA = 1
+Progress = Callable[[str, int, int], None]  # called with the stage, the count done and the count in all
 
 
 class Verdict(StrEnum):

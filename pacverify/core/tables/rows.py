@@ -13,14 +13,18 @@ Known = Callable[[str], bool]  # whether a heading is one that the caller expect
 SAMPLE_LINES = 200  # the format and the header are found in this many lines
 SUMMARY = re.compile(r"(?:grand |sub)?(?:total|sum|mean|average|avg|median|std)s?[.:]?", re.IGNORECASE)
 SUMS_UP = "the row sums up the rows above it"
-# A unit that changes no number.
-PLAIN_UNIT = r"nats?|samples|examples|points|count|fraction|probability|unitless|[-–—1]"
-
+_PLAIN_UNIT = r"nats?|samples|examples|count|fraction|probability|unitless|[-–—]"  # which changes no number
 _NUMBER_LIKE = re.compile(r"(?:[a-z][\w.]*\(|\W*)\d(?:\(.*|,\s*\w+=.*|(?:[\W\d]|[ex](?![a-z]))*)", re.I)
 _UNIT = re.compile(
-    rf"[(\[](?:in )?([^()\[\]]*)[)\]]|(?:in )?(%|percent|bits?|m?s|min|h|{PLAIN_UNIT}|)", re.IGNORECASE
+    rf"[(\[](?:in )?([^()\[\]]*)[)\]]|(?:in )?(%|percent|bits?|m?s|min|h|{_PLAIN_UNIT}|)", re.IGNORECASE
 )
 _UNITS_LABEL = re.compile(r"\W*units?\W*", re.IGNORECASE)
+
+_PERCENT_UNIT = re.compile(
+    r"[(\[]\s*(?:in )?(?:%|percent|pct)\s*[)\]]|(?:\bin |(?<![\d ])| (?<!\d ))%|[_ ](?:percent|pct)$",
+    re.IGNORECASE,
+)
+_NO_UNIT = re.compile(rf"[(\[]\s*(?:in )?(?:{_PLAIN_UNIT})\s*[)\]]\s*$", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -53,6 +57,16 @@ def holds_numbers(cells: Iterable[str]) -> bool:
 
 def is_summary(cells: Iterable[str]) -> bool:
     return bool(SUMMARY.fullmatch(next(filter(None, cells), "")))
+
+
+def without_unit(heading: str) -> tuple[str, bool]:
+    """The heading without a unit that needs no conversion or is percent, and whether it is percent.
+
+    >>> without_unit("KL [nat]"), without_unit("Risk (%)"), without_unit("95% bound")
+    (('KL', False), ('Risk', True), ('95% bound', False))
+    """
+    bare, percent = _PERCENT_UNIT.subn("", _NO_UNIT.sub("", heading[:200]))
+    return bare.strip(), bool(percent)
 
 
 def with_units(headings: Sequence[str], cells: Sequence[str]) -> list[str] | None:
@@ -89,11 +103,19 @@ def find_header(rows: Sequence[Row], known: Known) -> int | None:
     numeric = [holds_numbers(row.cells) for row in rows]
     filled = [sum(map(bool, row.cells)) for row in rows]
     widest = max((len(row.cells) for row, data in zip(rows, numeric, strict=True) if data), default=1000)
-    ranks, fullest_data = {}, 0
+    across = [sum(map(known, row.cells)) for row in rows]
+    down = {row.cells[0] for row, data in zip(rows, numeric, strict=True) if data and known(row.cells[0])}
+    if down and max(across) == 1:
+        # The known headings run down the side, so the row above them may hold anything.
+        return next((at for at, count in enumerate(filled) if count >= max(2, max(filled) - 1)), None)
+    ranks: dict[int, tuple[int, bool, int, bool]] = {}
+    fullest_data = 0
     for position, row in enumerate(rows):
-        recognised = sum(map(known, row.cells))
+        recognised = across[position]
         # A header never follows a row of data as full as itself: that row would be lost as a title.
         if (recognised > numeric[position] or not numeric[position]) and filled[position] > fullest_data:
+            if ranks and with_units(row.cells, row.cells):
+                continue
             comment = row.cells[0].startswith("# ")
             leads_data = numeric[position + 1 : position + 2] == [True]
             ranks[position] = recognised, not comment, min(filled[position], widest), leads_data

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pacverify.audit.tables.auditor import audit_table
+from pacverify.audit.tables.formats.latex import latex_tables
 from pacverify.audit.tables.read.cells import read_cell
 from pacverify.audit.tables.read.markup import latex_text
-from pacverify.audit.tables.read.tabular import latex_tables
 from pacverify.core.errors import InputError
 
 SAMPLE = {"n": 1000, "delta": "0.05"}

@@ -89,7 +89,7 @@ def test_thousands_separators():
             "big net|.15 ± .01|10 %|5",
         ),
         ("Net Prior Bound Test error\nFCN learnt .15 .1", "Net|Prior|Bound|Test error", "FCN|learnt|.15|.1"),
-        ("Net    Bound  n\nCNN 9  .15    32 756", "Net|Bound|n", "CNN 9|.15|32 756"),
+        ("Net    Bound  n\nCNN 9  .15    32 756", "Net|Bound|n", "CNN 9|.15|32756"),
         ("   Bound  KL\n0    .15   5", "|Bound|KL", "0|.15|5"),
         ("Net Bound Emp. risk\nCNN 9 .15 .1", "column 1|column 2|column 3|column 4", "CNN|9|.15|.1"),
     ],

@@ -13,15 +13,16 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from pacverify.audit.tables.check.model import Ends, Model
+from pacverify.audit.tables.read.cells import Ends
+from pacverify.audit.tables.read.model import Model
 from pacverify.core.printed import Printed
 from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, between, bounds
 
 Box = Mapping[str, Ends]
-Range = tuple[Fraction | float, Fraction | float]
+ValueRange = tuple[Fraction | float, Fraction | float]
 
 MAX_PARTS = 300  # of one box
-_EVERYTHING: Range = (-math.inf, math.inf)
+_EVERYTHING: ValueRange = (-math.inf, math.inf)
 
 
 class Window(NamedTuple):
@@ -48,17 +49,17 @@ class Window(NamedTuple):
             return -1 if value <= self.low else int(value > self.high)
         return -1 if value < self.low else int(value >= self.high)
 
-    def missed_by(self, values: Range) -> int:
+    def missed_by(self, values: ValueRange) -> int:
         """-1 if all the values are below the window, 1 if all are above it, else 0."""
         return 1 if self.side(values[0]) > 0 else -1 if self.side(values[1]) < 0 else 0
 
 
 class Reach(NamedTuple):
     outcome: Literal["met", "above", "below", "unsettled"]  # above: every value is above the window
-    values: Range  # holds every value on the box
+    values: ValueRange  # holds every value on the box
 
 
-def enclose(model: Model, box: Box, bits: int, *, clip: bool = False) -> Range:
+def enclose(model: Model, box: Box, bits: int, *, clip: bool = False) -> ValueRange:
     inputs = {name: low if low is high else between(low, high) for name, (low, high) in box.items()}
     return bounds(model.program.run(inputs, bits, clip=clip))
 
@@ -67,7 +68,7 @@ def reach(model: Model, box: Box, window: Window, max_parts: int = MAX_PARTS) ->
     """Raises UndefinedError if the formula is undefined on the whole box."""
     free = [name for name in model.names if box[name][0] is not box[name][1]]
     to_split = [name for name in free if name in model.repeated] or free
-    parts, missed, whole = deque([(box, 0)]), list[Range](), _EVERYTHING
+    parts, missed, whole = deque([(box, 0)]), list[ValueRange](), _EVERYTHING
     for _ in range(max_parts if free else 3):
         part, depth = parts.popleft()
         # A cancellation also widens an enclosure, and only more bits cure that.
@@ -97,7 +98,7 @@ def reach(model: Model, box: Box, window: Window, max_parts: int = MAX_PARTS) ->
     return Reach("unsettled", whole)
 
 
-def _enclose_defined(model: Model, box: Box, bits: int) -> tuple[Range, bool]:
+def _enclose_defined(model: Model, box: Box, bits: int) -> tuple[ValueRange, bool]:
     """The values where the formula is defined, and whether that is certainly the whole box."""
     for clip in (False, True):
         try:
@@ -107,14 +108,14 @@ def _enclose_defined(model: Model, box: Box, bits: int) -> tuple[Range, bool]:
     return _EVERYTHING, False
 
 
-def _at(model: Model, point: Mapping[str, Fraction], bits: int) -> Range:
+def _at(model: Model, point: Mapping[str, Fraction], bits: int) -> ValueRange:
     try:
         return bounds(model.program.run(point, bits))
     except (UndefinedError, UnsureError):
         return _EVERYTHING
 
 
-def _is_met(model: Model, box: Box, free: list[str], window: Window, values: Range | None) -> bool:
+def _is_met(model: Model, box: Box, free: list[str], window: Window, values: ValueRange | None) -> bool:
     """`values` encloses the formula on the box, if it is certainly defined on all of it."""
     outside = [d for end, d in zip(values or _EVERYTHING, (1, -1), strict=True) if window.side(end)]
     if not outside or not free:
@@ -126,7 +127,7 @@ def _is_met(model: Model, box: Box, free: list[str], window: Window, values: Ran
     return bool(values) and all(_some_corner_passes(model, box, free, window, d) for d in outside)
 
 
-def _aim(model: Model, box: Box, window: Window, values: Range | None) -> dict[str, Fraction]:
+def _aim(model: Model, box: Box, window: Window, values: ValueRange | None) -> dict[str, Fraction]:
     """A guess at a point in the window, on the line from the least corner to the greatest."""
     share = Fraction(1, 2)
     if values and -math.inf < values[0] < values[1] < math.inf:

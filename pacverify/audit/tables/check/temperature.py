@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from pacverify.audit.tables.check.case import Case
-from pacverify.audit.tables.check.model import Model, expanded
-from pacverify.audit.tables.check.reach import Range, enclose
+from pacverify.audit.tables.check.reach import ValueRange, enclose
+from pacverify.audit.tables.read.case import PrintedBound
+from pacverify.audit.tables.read.model import Model, expanded
 from pacverify.core.errors import FormulaError
 from pacverify.formulas.tree import Binary, Call, Expr, Name, Number, walk
 
@@ -25,7 +25,7 @@ class _Choice(NamedTuple):
     best: Model
 
 
-def is_tuned(case: Case) -> bool:
+def is_tuned(case: PrintedBound) -> bool:
     try:
         return any(_agree(choice, case) for choice in _free_choices(case.model))
     except FormulaError:
@@ -55,7 +55,7 @@ def _pays_for_selection(complexity: Expr) -> bool:
     return False
 
 
-def _agree(choice: _Choice, case: Case) -> bool:
+def _agree(choice: _Choice, case: PrintedBound) -> bool:
     used = _narrowed(enclose(choice.temperature, case.box, _BITS), choice.temperature, case)
     formula = choice.temperature.formula
     number = case.readings[formula.name].number if isinstance(formula, Name) else None
@@ -69,11 +69,8 @@ def _agree(choice: _Choice, case: Case) -> bool:
     return low - slack <= used[1] and used[0] <= high + slack
 
 
-def _narrowed(values: Range, model: Model, case: Case) -> Range:
+def _narrowed(values: ValueRange, model: Model, case: PrintedBound) -> ValueRange:
     """Inputs with few digits leave a wide range, in which many a fixed λ would lie: use their centre."""
     if values[1] <= values[0] * (1 + 5 * _CLOSE):
         return values
-    printed = {
-        name: r.number.value if r.number else sum(r.ends, Fraction()) / 2 for name, r in case.readings.items()
-    }
-    return enclose(model, {name: (value, value) for name, value in printed.items()}, _BITS)
+    return enclose(model, {name: (cell.centre,) * 2 for name, cell in case.readings.items()}, _BITS)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from pacverify.audit.tables.check.case import Case
-from pacverify.audit.tables.check.model import Model
 from pacverify.audit.tables.check.reach import Box, Window, enclose, reach
+from pacverify.audit.tables.read.case import PrintedBound
+from pacverify.audit.tables.read.model import Model
 from pacverify.core.errors import FormulaError
 from pacverify.core.printed import write_exact
 
@@ -20,6 +20,10 @@ SOLVED = {
     **dict.fromkeys(("kl", "kl_per_n", "kl_bits", "bits", "complexity"), (0, _FAR)),
     "n": (1, _FAR),
 }
+# Two inputs that no table has: δ is shared among PARTS events, and FACTOR multiplies the risk.
+PARTS, FACTOR = "parts_of_delta", "factor_on_risk"
+_LIMITS = {**SOLVED, PARTS: (1, _FAR), FACTOR: (0, 1000)}
+_WHOLE = ("n", PARTS)
 _FEW_PARTS = 12  # a fit that is hard to confirm is not reported
 _MAX_HALVINGS = 60
 
@@ -30,6 +34,9 @@ class Fitting(NamedTuple):
     low: Fraction
     high: Fraction | None
 
+    def holds(self, value: Fraction) -> bool:
+        return self.low <= value and (self.high is None or value <= self.high)
+
     def __str__(self) -> str:
         if self.high is None:
             return f"from {write_exact(self.low)} up"
@@ -37,7 +44,7 @@ class Fitting(NamedTuple):
         return f"= {low}" if low == high else f"from {low} to {high}"
 
 
-def target(case: Case, tolerance: Fraction) -> Window:
+def target(case: PrintedBound, tolerance: Fraction) -> Window:
     """What a fit must reach. Digits finer than the tolerance are not asked to match."""
     window, slack = Window.of(case.reported, case.upper), tolerance * abs(case.reported.value)
     return window.widened(slack) if slack > case.reported.unit else window
@@ -50,14 +57,14 @@ def fits(model: Model, box: Box, window: Window) -> bool:
         return False
 
 
-def fits_at(case: Case, name: str, value: Fraction, tolerance: Fraction) -> bool:
+def fits_at(case: PrintedBound, name: str, value: Fraction, tolerance: Fraction) -> bool:
     return fits(case.model, {**case.box, name: (value, value)}, target(case, tolerance))
 
 
-def solve(case: Case, name: str, tolerance: Fraction) -> Fitting | None:
+def solve(case: PrintedBound, name: str, tolerance: Fraction) -> Fitting | None:
     """The values of one input, nearest to the printed one, that fit when the others are as printed."""
     window, start, step = target(case, tolerance), case.box[name][0], _step(case, name)
-    least, greatest = (int(limit / step) for limit in SOLVED[name])
+    least, greatest = (int(limit / step) for limit in _LIMITS[name])
 
     def side(count: int) -> int | None:
         value = count * step
@@ -69,29 +76,33 @@ def solve(case: Case, name: str, tolerance: Fraction) -> Fitting | None:
             return None
 
     origin = round(start / step)
-    if not least <= origin <= greatest or not (away := side(origin)):
+    if not least <= origin <= greatest or (away := side(origin)) is None:
+        return None
+    if not away and name != case.implied:
         return None
     for limit in (greatest, least):
-        if side(limit) == away:
+        if away and side(limit) == away:
             continue
-        near = _edge(lambda count: side(count) == away, origin, limit)[1]
+        near = _edge(lambda count: side(count) == away, origin, limit)[1] if away else origin
         if side(near) != 0:
             continue
         far = limit if side(limit) == 0 else _edge(lambda count: side(count) == 0, near, limit)[0]
         near, far = sorted((near, far))
         # The edges came from enclosures, which are too wide where an input repeats: then move inward.
         for margin in (0, (far - near) // 8, (far - near) // 4, (far - near) // 2):
-            low, high = (count * step for count in _simplest(near + margin, far - margin, whole=name == "n"))
+            low, high = (
+                count * step for count in _simplest(near + margin, far - margin, whole=name in _WHOLE)
+            )
             if fits_at(case, name, low, tolerance) and fits_at(case, name, high, tolerance):
                 return Fitting(low, None if high >= _FAR else high)
     return None
 
 
-def _step(case: Case, name: str) -> Fraction:
+def _step(case: PrintedBound, name: str) -> Fraction:
     """A spacing of trial values that is fine enough not to step over all that fit."""
-    if name == "n":
+    if name in _WHOLE:
         return Fraction(1)
-    number = case.readings[name].number
+    number = case.readings[name].number if name in case.readings else None
     return min(case.reported.unit, number.unit if number else Fraction(1)) / 1000
 
 

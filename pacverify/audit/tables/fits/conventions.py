@@ -9,9 +9,9 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from pacverify.audit.tables.check.case import Case
-from pacverify.audit.tables.check.model import Model, expanded
 from pacverify.audit.tables.fits.backwards import fits, target
+from pacverify.audit.tables.read.case import PrintedBound
+from pacverify.audit.tables.read.model import Model, expanded
 from pacverify.core.errors import FormulaError
 from pacverify.core.printed import write_exact
 from pacverify.formulas.plain import parse_formula
@@ -93,7 +93,7 @@ def _without_sampling(node: Expr) -> Expr:
     return node
 
 
-def _conventions(case: Case, sizes: Sequence[Fraction]) -> Iterator[Convention]:
+def _conventions(case: PrintedBound, sizes: Sequence[Fraction]) -> Iterator[Convention]:
     """Those that change a formula's shape come first, while its names are still there to be found."""
     for name in _RELAXATIONS:
         yield Convention("certificate", f"the certificate {name}", _certificate(name))
@@ -127,14 +127,17 @@ def _conventions(case: Case, sizes: Sequence[Fraction]) -> Iterator[Convention]:
         yield Convention("delta", "half the δ", _replacing(delta="delta/2"))
 
 
-def common_sizes(cases: Sequence[Case]) -> list[Fraction]:
+def common_sizes(cases: Sequence[PrintedBound]) -> list[Fraction]:
     """The table's commonest values of n."""
     counts = Counter(case.box["n"][0] for case in cases if "n" in case.box)
     return [size for size, _ in counts.most_common(3)]
 
 
 def search(
-    mismatched: Sequence[Case], matching: Sequence[Case], sizes: Sequence[Fraction], tolerance: Fraction
+    mismatched: Sequence[PrintedBound],
+    matching: Sequence[PrintedBound],
+    sizes: Sequence[Fraction],
+    tolerance: Fraction,
 ) -> list[Fit]:
     """The conventions, single and paired, under which most of the mismatches fit; the best first.
 
@@ -144,11 +147,11 @@ def search(
     plain = expanded(formula)
     singles = [c for c in _conventions(mismatched[0], sizes) if expanded(c.rewrite(formula)) != plain]
 
-    def count(model: Model, cases: Sequence[Case], misses: int) -> int:
+    def count(model: Model, cases: Sequence[PrintedBound], misses: int) -> int:
         """How many fit; 0 as soon as more than `misses` do not."""
         missed = 0
         for case in cases:
-            given = {name: (r.number.value,) * 2 for name, r in case.readings.items() if r.number}
+            given = {name: (cell.centre,) * 2 for name, cell in case.readings.items()}
             box = {**given, **case.box}
             missed += not (box.keys() >= set(model.names) and fits(model, box, target(case, tolerance)))
             if missed > misses:

@@ -8,9 +8,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
-from pacverify.audit.tables.check.case import Case
-from pacverify.audit.tables.fits.backwards import SOLVED, Fitting, fits_at, solve
+from pacverify.audit.tables.fits.backwards import SOLVED, Fitting, solve
 from pacverify.audit.tables.fits.conventions import common_sizes, search
+from pacverify.audit.tables.fits.shared import Explanation, share, shared_changes, shared_sizes
+from pacverify.audit.tables.read.case import PrintedBound
 from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 from pacverify.core.findings import Finding, Verdict
@@ -19,23 +20,29 @@ from pacverify.core.printed import write_exact
 T = TypeVar("T")
 
 MAX_EXPLAINED = 40  # mismatches in one table
+MAX_IMPLIED = 1_000  # rows for which a missing divergence is solved
 MAX_FORMULAS = 12  # for which conventions are tried
 MAX_COMPARED = 100  # matching rows on which a fit is tried too
 _MAX_STEPS = 300  # in a formula that is to be explained
-_SHOWN = 4
+_SHOWN = 5
 _MISMATCHES = (Verdict.UNSAFE, Verdict.LOOSE)
 
 
-def explain(cases: dict[int, Case], findings: list[Finding], tolerance: Fraction) -> list[str]:
+def explain(cases: dict[int, PrintedBound], findings: list[Finding], tolerance: Fraction) -> list[str]:
     """Add what would fit to the findings that mismatch, and return notes on the table as a whole.
 
     `cases` are by their position in `findings`.
     """
-    every = [index for index in cases if findings[index].verdict in _MISMATCHES]
+    every = [index for index in cases if findings[index].verdict in _MISMATCHES and not cases[index].implied]
     chosen = _spread(
         [index for index in every if cases[index].model.program.length <= _MAX_STEPS], MAX_EXPLAINED
     )
     notes = []
+    implied = [index for index, case in cases.items() if case.implied]
+    for index in implied[:MAX_IMPLIED]:
+        findings[index] = _with_implied(cases[index], findings[index], tolerance)
+    if len(implied) > MAX_IMPLIED:
+        notes.append(f"The implied divergence is given for the first {MAX_IMPLIED:,} bounds.")
     if len(chosen) < len(every):
         notes.append(
             f"Fits were sought for {len(chosen)} of the {len(every):,} mismatches, spread over the table."
@@ -58,10 +65,14 @@ def explain(cases: dict[int, Case], findings: list[Finding], tolerance: Fraction
             if case.model.text == text and findings[index].verdict in (Verdict.CONSISTENT, Verdict.NEGLIGIBLE)
         ]
         mismatched = [cases[index] for index in members]
-        lines = [
-            *_shared_sizes(mismatched, [fitting_sizes[index] for index in members], matching, tolerance),
-            *_conventions(mismatched, _spread(matching, MAX_COMPARED), sizes, tolerance),
-        ]
+        matching = _spread(matching, MAX_COMPARED)
+        lines = _ranked(
+            [
+                *shared_sizes(mismatched, [fitting_sizes[index] for index in members], matching, tolerance),
+                *_conventions(mismatched, matching, sizes, tolerance),
+                *shared_changes(mismatched, matching, tolerance),
+            ]
+        )
         subject = (
             f"the mismatch {one_line(shorten(mismatched[0].place.id))}"
             if len(members) == 1
@@ -99,43 +110,36 @@ def _with_ranges(finding: Finding, ranges: dict[str, Fitting | None]) -> Finding
     )
 
 
-def _shared_sizes(
-    mismatched: list[Case], ranges: list[Fitting | None], matching: list[Case], tolerance: Fraction
-) -> Iterator[str]:
-    """For rows that state the same n, the values of n that fit all of them."""
-    by_size: dict[Fraction, list[tuple[Case, Fitting | None]]] = defaultdict(list)
-    for case, fitting in zip(mismatched, ranges, strict=True):
-        if "n" in case.box:
-            by_size[case.box["n"][0]].append((case, fitting))
-    for stated, members in by_size.items():
-        found = [fitting for _, fitting in members if fitting]
-        if len(members) < 2 or len(found) < len(members):
-            continue
-        highs = [fitting.high for fitting in found if fitting.high is not None]
-        shared = Fitting(max(fitting.low for fitting in found), min(highs, default=None))
-        ends = [end for end in shared if end is not None]
-        above = {fitting.low > stated for fitting in found}
-        direction = "another" if len(above) > 1 else "a larger" if True in above else "a smaller"
-        claim = f"{direction} n than the stated {write_exact(stated)} fits all {len(members)}"
-        if ends == sorted(ends) and all(
-            fits_at(case, "n", end, tolerance) for case, _ in members for end in ends
-        ):
-            others = _spread([case for case in matching if case.box["n"][0] == stated], MAX_COMPARED)
-            kept = sum(all(fits_at(case, "n", end, tolerance) for end in ends) for case in others)
-            yield f"{claim}: n {shared}" + f" (and {kept} of {len(others)} matching rows with that n)" * bool(
-                others
-            )
-        elif len(above) == 1:
-            yield f"{claim}, but no one value does"
+def _ranked(found: list[Explanation]) -> list[str]:
+    lines = [explanation.words for explanation in sorted(found, key=lambda explanation: explanation.missed)]
+    more = len(lines) - _SHOWN
+    return lines[:_SHOWN] + [f"{more} more fit, none of them better"] * (more > 0)
 
 
 def _conventions(
-    mismatched: list[Case], matching: list[Case], sizes: list[Fraction], tolerance: Fraction
-) -> Iterator[str]:
-    found = search(mismatched, matching, sizes, tolerance)
-    for fit in found[:_SHOWN]:
-        share = f"all {fit.mended}" if fit.mended == len(mismatched) else f"{fit.mended} of {len(mismatched)}"
+    mismatched: list[PrintedBound], matching: list[PrintedBound], sizes: list[Fraction], tolerance: Fraction
+) -> Iterator[Explanation]:
+    for fit in search(mismatched, matching, sizes, tolerance):
         others = f" (and {fit.kept} of {len(matching)} matching rows)" * bool(matching)
-        yield f"{fit} fits {share if len(mismatched) > 1 else 'it'}{others}"
-    if len(found) > _SHOWN:
-        yield f"{len(found) - _SHOWN} more fit, none of them better"
+        missed = len(mismatched) + len(matching) - fit.mended - fit.kept
+        # A pair of changes ranks below any single one that does as well.
+        missed_share = missed + (len(fit.conventions) - 1) / 2
+        yield Explanation(f"{fit} fits {share(fit.mended, len(mismatched))}{others}", missed_share)
+
+
+def _with_implied(case: PrintedBound, finding: Finding, tolerance: Fraction) -> Finding:
+    """The finding on a row that prints no divergence, with the values that its bound implies."""
+    if not case.implied or finding.verdict is not Verdict.UNCHECKED or "formula" not in finding.details:
+        return finding
+    if not (fitting := solve(case, case.implied, tolerance)):
+        return replace(
+            finding, message=f"{finding.message}, and none was found that gives {case.reported.text}"
+        )
+    return replace(
+        finding,
+        message=f"{finding.message}; {case.reported.text} implies {case.implied} {fitting}",
+        details={
+            **finding.details,
+            "implied_kl": [None if end is None else write_exact(end) for end in fitting],
+        },
+    )

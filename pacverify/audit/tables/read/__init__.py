@@ -1,1 +1,1 @@
-"""From a file to printed bounds and their inputs."""
+"""From a table of text cells and a spec to printed bounds, each with its formula and inputs."""

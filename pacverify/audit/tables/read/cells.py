@@ -1,103 +1,109 @@
-"""One cell as a number with its printed precision, or as a range."""
+"""One cell as the values that it stands for: a rounded number, a range, or a constant that was given."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pacverify.core.delimited import Mark, decimal_mark, plain_decimal
-from pacverify.core.errors import FormulaError, InputError, shorten
+import numpy as np
+
+from pacverify.core.errors import InputError, shorten
 from pacverify.core.printed import Printed
+from pacverify.core.tables.cells import Mark, read_printed
+from pacverify.core.tables.rows import joined
+from pacverify.numeric.constants import read_constant
 
 MAX_PLACE = 2_000  # the characters of a number, and the power of ten of its last place
-_MISSING = frozenset(
-    ("", "-", "--", "---", "–", "—", "−", "?", "/", "na", "n/a", "#n/a", "nan", "none", "null")
-)
-_SIGNS = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹０１２３４５６７８９．％", "---01234567890123456789.%")
-_PLAIN = re.compile(r"[0-9]{0,50}\.?[0-9]{1,50}")
-_SUPERSCRIPT = re.compile(r"(?<=[\d%])(?=[⁻⁰¹²³⁴-⁹])")
-_WRAPPED = re.compile(
-    r"(?:tensor|array|(?:np\.|numpy\.)?(?:float|int)\d*)\(\[*([^,\[\]()]+)\]*(?:,\s*+\w+=[^=]*)*\)", re.I
-)
-_NUMERAL = r"[+-]?[.,]?\d(?:[\d.,]|['’_\s](?=\d))*(?:[eE][+-]?\d+)?"
-_POWER = r"10\s*+(?:\^|\*\*)\s*+\(?([+-]?\d+)\)?"
-_DEVIATION = rf"{_NUMERAL}(?:\s*+[×x*·]\s*+10\^[+-]?\d+)?"
-_CELL = re.compile(
-    rf"(?:{_POWER}|(?P<numeral>{_NUMERAL})(?:\s*+[×x*·]\s*+{_POWER}|(?P<thousands>(?<=\d)[kK]))?)\s*+(?P<percent>%)?"
-    rf"(?P<deviation>\s*+[_^]?\s*+(?:\(?\s*+(?:±|\+/?-)\s*+{_DEVIATION}\s*+(?P<last>%)?\s*+\)?"
-    rf"|[(\[]\s*+{_DEVIATION}\s*+%?(?:(?:,? |\s*+[-;]\s*+){_DEVIATION}%?)?\s*+[)\]])\s*+(?P<outer>%)?)?"
-    r"\s*+(?:\^[a-d]|\^?[*†‡§]*)"
-)
+Ends = tuple[Fraction, Fraction]
 
 
-class Reading(NamedTuple):
-    """A cell's number. A range has none, only `ends`."""
+class CellValue(NamedTuple):
+    """A range has no `number`, only `ends`. Nor has a constant formula, whose ends are one value."""
 
     text: str
     number: Printed | None
-    ends: tuple[Fraction, Fraction]  # of the range, or of the values that round to the number
+    ends: Ends  # of the range, or of the values that round to the number
     mean: bool = False  # a deviation was printed beside it
     percent: bool = False
 
-
-def is_missing(text: str) -> bool:
-    return text.lower() in _MISSING
-
-
-def mark_of(cells: Iterable[str], separator: str) -> Mark | None:
-    """The decimal mark that the numbers among these cells show."""
-    matches = (_CELL.fullmatch(cell) for cell in cells if len(cell) < 100)
-    return decimal_mark((match["numeral"] for match in matches if match and match["numeral"]), separator)
+    @property
+    def centre(self) -> Fraction:
+        return self.number.value if self.number else (self.ends[0] + self.ends[1]) / 2
 
 
 @lru_cache(maxsize=4096)
-def read_cell(text: str, mark: Mark | None = ".", percent: bool = False) -> Reading:
-    """Read a cell. With `percent`, it is a percentage even if it has no sign.
+def read_cell(text: str, mark: Mark | None = ".", percent: bool = False) -> CellValue:
+    """With `percent`, the cell is a percentage even if it has no sign.
 
-    >>> [str(read_cell(text).number.value) for text in ("26.02%", ".343 (2e-3)", "tensor(0.125)")]
-    ['1301/5000', '343/1000', '1/8']
+    >>> [str(end) for end in (*read_cell("26%").ends, *read_cell("<0.001").ends)]
+    ['51/200', '53/200', '0', '1/1000']
     """
     if len(text) > MAX_PLACE:
         raise InputError(f"it is longer than the limit of {MAX_PLACE:,} characters")
-    if mark == "." and not percent and _PLAIN.fullmatch(text):  # most cells, and much quicker
-        return Reading(text, number := Printed.read(text), number.interval())
-    plain = _SUPERSCRIPT.sub("^", text).translate(_SIGNS).lstrip("'≈~ ")
-    if wrapped := _WRAPPED.fullmatch(plain):
-        plain, mark = wrapped[1].strip(), "."
-    if plain.startswith(("<", "≤")):
-        plain = "0.." + plain.lstrip("<≤= ")
+    plain = "0.." + text.lstrip("<≤= ") if text.startswith(("<", "≤")) else text
     first, dots, last = plain.partition("..")
     if not dots:
-        return _number(plain, text, mark, percent)
+        return _number(text, mark, percent)
     if last.startswith("."):
         raise InputError(f"{shorten(text)!r} is not clear as a range; write it as 0.1..0.2")
-    low, high = (
-        sum(_number(end.strip(), text, mark, percent or "%" in last).ends, Fraction()) / 2
-        for end in (first, last)
-    )
+    low, high = (_number(end.strip(), mark, percent or "%" in last).centre for end in (first, last))
     if low > high:
         raise InputError(f"the range {shorten(text)} is empty")
-    return Reading(text, None, (low, high))
+    return CellValue(text, None, (low, high))
 
 
-def _number(plain: str, text: str, mark: Mark | None, percent: bool) -> Reading:
-    match = _CELL.fullmatch(plain)
-    if not match:
-        raise InputError(f"{shorten(text)!r} is not a number")
-    power = match[1] or match[3] or "0"
-    # In 26.02 ± 0.4%, the sign covers both numbers.
-    percent = percent or bool(match["percent"] or match["last"] or match["outer"])
-    shift = int(power) + 3 * bool(match["thousands"]) - 2 * percent
-    numeral = plain_decimal(match["numeral"] or "1", mark)
-    exponent = numeral.lower().partition("e")[2]
-    if abs(shift) + abs(int(exponent or 0)) > MAX_PLACE:
+def _number(text: str, mark: Mark | None, percent: bool) -> CellValue:
+    decimal, mean, percent = read_printed(text, mark, percent)
+    if not decimal.is_finite():
+        raise InputError(f"{shorten(text)!r} is not a finite number")
+    if abs(decimal.adjusted()) > MAX_PLACE:
         raise InputError(f"the exponent of {shorten(text)} is past the limit of ±{MAX_PLACE:,}")
+    number = Printed.read(str(decimal), text=text)
+    return CellValue(text + "%" * (percent and "%" not in text), number, number.interval(), mean, percent)
+
+
+@lru_cache(maxsize=256)
+def read_given(text: str, name: str, percent: bool = False) -> CellValue:
+    """A constant from an option or a spec: as a cell, or else as a formula such as 1/300, which is exact."""
     try:
-        number = Printed.read(numeral, text=text, shift=shift)
-    except FormulaError:
-        raise InputError(f"{shorten(text)!r} is not a number") from None
-    shown = text + "%" * (percent and "%" not in plain)
-    return Reading(shown, number, number.interval(), bool(match["deviation"]), percent)
+        return read_cell(text, ".", percent)
+    except InputError as error:
+        if not any(sign in text for sign in "+-*/^(") or ".." in text:
+            raise InputError(f"{name}: {error}") from None
+    if not isinstance(value := read_constant(text, name), Fraction):
+        raise InputError(f"{name}: {shorten(text)!r} is not a finite number")
+    value /= 100 if percent else 1
+    return CellValue(text, None, (value, value))
+
+
+def cell_text(value: Any) -> str:
+    """A Python value as a cell."""
+    if isinstance(value, list | tuple):
+        return joined(str(part) for part in value if not isinstance(part, list | dict))
+    if isinstance(value, dict):
+        return "{…}"
+    if isinstance(value, float | np.floating) and np.isfinite(value):
+        return _float_text(value)
+    if isinstance(value, int) and not isinstance(value, bool):
+        value = Decimal(value)  # str() refuses a very long integer
+    text = "" if value is None else str(value).strip()
+    return "" if not isinstance(value, str) and text in ("nan", "<NA>", "NaT") else text
+
+
+def _float_text(value: Any) -> str:
+    """The decimal that a float was most likely made from. Digits that it never had would accuse its row.
+
+    >>> [_float_text(value) for value in (1 - 0.9, float(np.float32(0.1549)), 5144.0, 1.0, 1 / 3)]
+    ['0.1', '0.1549', '5144', '1.0', '0.3333333333333333']
+    """
+    text = str(value)
+    if len(text) > 12:
+        with np.errstate(over="ignore"):
+            short = float(f"{value:.7g}")
+            widened = float(np.float32(float(f"{value:.5g}"))) == value  # from a short float32
+        if widened or abs(short - value) <= 1e-11 * abs(value):
+            text = str(float(f"{value:.5g}") if widened else short)
+    # As 0 and 1, these two would stand for nearly any risk.
+    return text if abs(value) <= 1 else text.removesuffix(".0")

@@ -8,12 +8,11 @@ from functools import lru_cache
 from itertools import product, zip_longest
 
 from pacverify.audit.tables.read.markup import latex_text
+from pacverify.bounds import is_certificate
 from pacverify.core.errors import InputError, shorten, suggestion
+from pacverify.core.tables.rows import without_unit
 from pacverify.formulas.names import canonical
 
-_PERCENT = re.compile(
-    r"[(\[]\s*(?:in )?(?:%|percent|pct)\s*[)\]]|(?:\bin |(?<![\d ])| (?<!\d ))%|[_ ](?:percent|pct)$"
-)
 _KL = ("kl", "kldivergence", "kldiv", "dkl", "klqp", "dklqp", "klrhopi", "klterm")
 _TRAINING = ("empirical", "emp", "train", "training")
 _BOUND = ("bound", "certificate", "cert")
@@ -45,9 +44,9 @@ _COMMON = {
     "risk": _joined(_TRAINING, ("", "gibbs", "01"), ("risk", "error", "err"))
     | _joined(_HATTED, ("", "s", "n"), ("", "q", "rho")),
     "accuracy": _joined(_TRAINING, ("accuracy", "acc")),
-    "kl": _joined(_KL, ("", "nats", "innats")),
+    "kl": _joined(_KL, ("", "nat", "nats", "innats")),
     "kl_per_n": _joined(_KL, ("/n", "/m", "pern", "persample", "overn")),
-    "kl_bits": _joined(_KL, ("bits", "inbits")),
+    "kl_bits": _joined(_KL, ("bit", "bits", "inbits")),
     "n": {"samplesize", "ntrain", "trainsize", "trainingsize", "nbound"},
     "delta": {"failureprobability"},
     "temperature": {"lambda"},
@@ -59,19 +58,19 @@ _COMMON = {
 
 @lru_cache(maxsize=4096)
 def key(heading: str) -> str:
-    r"""A heading without its case, spacing, markup and percent sign.
+    r"""A heading without its case, spacing, markup and plain unit.
 
     >>> key(r"$\mathrm{KL}(Q\|P)/n$"), key("Emp. risk (%)"), key("δ")
     ('klqp/n', 'emprisk', 'delta')
     """
     text = latex_text(heading[:200]).replace("Δ", "change")  # which is no δ in capitals
-    text = _PERCENT.sub("", text.lower()).replace("\u0302", "hat").replace("′", "'")
+    text = without_unit(text)[0].lower().replace("\u0302", "hat").replace("′", "'")
     return re.sub(r"[^\w/'+×√^%]|_", "", re.sub(r"\^(?!-?\d+\b)|(?<!10)\^", "", canonical(text)))
 
 
 def in_percent(heading: str) -> bool:
     """Whether the heading gives percent as the unit. That of a "95% bound" is not one."""
-    return bool(_PERCENT.search(latex_text(heading[:200]).lower()))
+    return without_unit(latex_text(heading[:200]))[1]
 
 
 def stacked(rows: list[list[str]]) -> list[str]:
@@ -98,7 +97,12 @@ def meaning(heading: str) -> str | None:
 
 
 def is_known(heading: str) -> bool:
-    return meaning(heading) is not None
+    return meaning(heading) is not None or is_certificate(heading)
+
+
+def may_hold_kl(heading: str) -> bool:
+    """Whether a heading that is not known may still be that of a divergence."""
+    return bool(re.search(r"kl|^d$|diverg|penalty|complexity|depend|entropy", key(heading)))
 
 
 def candidates(name: str, headings: Sequence[str]) -> list[int]:
@@ -124,7 +128,12 @@ def find_column(wanted: str, headings: Sequence[str]) -> int:
     return found[0]
 
 
-def listing(headings: Sequence[str], only: Sequence[int] | None = None) -> str:
+@lru_cache(maxsize=4096)
+def folded(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def listing(headings: Sequence[str], only: Sequence[int] | None = None, between: str = " or ") -> str:
     indices = range(len(headings)) if only is None else only
     shown = [f"#{index + 1} {shorten(headings[index], 40)!r}" for index in indices[:30]]
-    return (", " if only is None else " or ").join(shown) + ", …" * (len(indices) > 30)
+    return (", " if only is None else between).join(shown) + ", …" * (len(indices) > 30)

@@ -1,10 +1,10 @@
-"""The text that a cell of LaTeX or Markdown shows."""
+"""The text that a cell of LaTeX shows."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
+from pacverify.core.tables.rows import joined
 from pacverify.formulas.names import GREEK
 
 MAX_SOURCE = 5_000  # characters of one cell
@@ -46,22 +46,6 @@ _SIGNS = {
 _WRAPPER = re.compile(
     r"\\(?!sqrt|log|ln|exp|bar|overline|sout|st\b|[bx]?cancel)[a-zA-Z]+\{([^{}\d]*\d[^{}]*)\}((?:\s*[±(%].*)?)"
 )
-_EMPHASIS = re.compile(r"(?<![\w*)])(\*{1,3}|_{1,3}|`)(?=[^\s*_])(.{1,200}?)\1(?![\w*(])")
-_TAG = re.compile(r"</?(?:b|strong|i|em|u|ins|mark|span)(?:\s[^<>]*)?>|\[\^\w+\]", re.IGNORECASE)
-_SCRIPT = re.compile(r"<su([bp])>([^<>]*)</su\1>", re.IGNORECASE)
-_BREAK = re.compile(r"<br\s*/?>|</?small>", re.IGNORECASE)
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*[./#][A-Za-z][^()\s]*\)")
-
-
-def joined(parts: Iterable[str]) -> str:
-    """Parts of one cell, such as its lines. Two numbers are kept apart, as a space may group digits.
-
-    >>> joined(["Risk", "0-1"]), joined(["15", "310"]), joined(["15", "(3)"])
-    ('Risk 0-1', '15; 310', '15 (3)')
-    """
-    words = [text for part in parts if (text := " ".join(part.split()))]
-    numbers = len(words) > 1 and re.fullmatch(r"[-\d., ]+", words[0]) and words[1][0].isdigit()
-    return ("; " if numbers else " ").join(words)
 
 
 def latex_text(source: str) -> str:
@@ -79,22 +63,3 @@ def latex_text(source: str) -> str:
     text = re.sub(r"\^\{([^{}]*[^-+\w*†‡{}][^{}]*)\}", r"^(\1)", text)
     text = re.sub(r"[{}]", "", text).replace("~", " ")
     return joined(re.sub(r"(\.\d+)_([\d.]+)", r"\1 (\2)", text).split("\0"))
-
-
-def markdown_text(source: str) -> str:
-    """The text of a cell of a pipe table.
-
-    >>> markdown_text("**0.15**<sub>0.01</sub>"), markdown_text("[Ours](a.md)[^1]")
-    ('0.15 (0.01)', 'Ours')
-    """
-    from markdown_it.common.utils import unescapeAll
-
-    text = _SCRIPT.sub(_script, _LINK.sub(r"\1", _TAG.sub("", source[:MAX_SOURCE])))
-    lines = _BREAK.split(_EMPHASIS.sub(r"\2", text))
-    return joined(unescapeAll(latex_text(line) if "$" in line else line) for line in lines)
-
-
-def _script(match: re.Match[str]) -> str:
-    if match[1].lower() == "p":
-        return "^" + match[2]
-    return f" ({match[2]})" if match[2][:1].isdigit() else "_" + match[2]

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
-from pacverify.audit.tables.check.model import model_of
-from pacverify.audit.tables.read.cells import read_cell
-from pacverify.audit.tables.read.objects import cell_text
+from pacverify.audit.tables.read.cells import cell_text, read_given
+from pacverify.audit.tables.read.model import DIVERGENCES, model_of
 from pacverify.core.errors import InputError, shorten, suggestion
-from pacverify.core.files import read_text
+from pacverify.core.files import FilePath, load_text
+from pacverify.core.toml import parse_toml
 from pacverify.formulas.names import NAME_PATTERN, canonical
 
 VERSION = 1
 TOLERANCE = Fraction(5, 100_000)
+UNKNOWN = "?"  # as the value of a divergence: it is not printed
 SIDES = ("upper", "lower")
 _MAX_BYTES = 1_000_000
+_TOP = ("version", "draft", "table", "tolerance", "fill", "transposed")
 _SETTINGS = ("formula", "side", "exact", "percent", "set", "columns")
 
 
@@ -57,6 +58,15 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Join:
+    """Another table, whose rows lend their cells to the rows with the same label."""
+
+    file: str | None  # by default, the file that is audited
+    table: str | None
+    on: tuple[str, ...] = ()  # the heading of the labels here, and there if it differs
+
+
+@dataclass(frozen=True)
 class Spec:
     settings: Settings = Settings()
     bounds: Mapping[str, Settings] = field(default_factory=dict)
@@ -64,6 +74,9 @@ class Spec:
     table: str | None = None
     tolerance: Fraction = TOLERANCE
     fill: tuple[str, ...] = ()  # columns in which an empty cell repeats the one above
+    transposed: bool | None = None  # by default, as the headings show
+    joins: tuple[Join, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def read_settings(given: Mapping[str, Any]) -> Settings:
@@ -91,10 +104,10 @@ def read_names(texts: Iterable[str]) -> frozenset[str]:
 
 
 def read_tolerance(value: Any) -> Fraction:
-    number = read_cell(_constant("tolerance", value)).number
-    if number is None or not 0 <= number.value < 1:
+    low, high = (cell := read_given(cell_text(value), "tolerance")).ends
+    if not (cell.number or low == high) or not 0 <= cell.centre < 1:
         raise InputError(f"tolerance must be at least 0 and below 1, but is {shorten(cell_text(value))}")
-    return number.value
+    return cell.centre
 
 
 def _name(name: Any) -> str:
@@ -105,11 +118,8 @@ def _name(name: Any) -> str:
 
 def _constant(name: str, value: Any) -> str:
     text = str(value) if isinstance(value, list | tuple) else cell_text(value)
-    try:
-        read_cell(text)
-    except InputError as error:
-        hint = "; write a quotient in the formula" * ("/" in text)
-        raise InputError(f"{name}: {error}{hint}") from None
+    if text != UNKNOWN or name not in DIVERGENCES:
+        read_given(text, name)
     return text
 
 
@@ -125,27 +135,38 @@ def _mapping(given: Mapping[str, Any], key: str) -> Mapping[str, Any]:
     return value or {}
 
 
-def read_spec(path: str | os.PathLike[str]) -> Spec:
-    text = read_text(path, _MAX_BYTES)
+def read_spec(path: FilePath) -> Spec:
+    file = load_text(path, _MAX_BYTES)
     try:
         # Numbers stay as they are written, so that 0.05 is exact and 0.10 keeps its last place.
-        return _spec(tomllib.loads(text, parse_float=lambda number: number.replace("_", "")))
-    except RecursionError:
-        raise InputError(f"{path}: too deeply nested") from None
-    except ValueError as error:
+        given = parse_toml(file.text, lambda number: number.replace("_", ""))
+        spec = None if _flag(given, "draft") else _spec(given, Path(path).parent)
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if spec is None:
+        raise InputError(
+            f"{path} is a draft, and gives no verdict; check it against the paper, then delete the line "
+            "`draft = true`"
+        )
+    return replace(spec, notes=file.notes)
 
 
-def _spec(given: Mapping[str, Any]) -> Spec:
+def _flag(given: Mapping[str, Any], key: str) -> bool | None:
+    if not isinstance(value := given.get(key), bool | None):
+        raise InputError(f"{key} must be true or false")
+    return value
+
+
+def _spec(given: Mapping[str, Any], folder: Path) -> Spec:
     version = given.get("version")
     if type(version) is not int or version < 1:
         raise InputError(f"a spec starts with the line: version = {VERSION}")
     if version > VERSION:
         raise InputError(f"this spec has version {version}, and this pacverify reads {VERSION}; upgrade it")
-    settings = _section(given, "version", "table", "tolerance", "fill", "bound", "group")
+    settings = _section(given, *_TOP, "bound", "group", "join")
     bounds: dict[str, Settings] = {}
-    groups = []
-    for kind in ("bound", "group"):
+    groups, joins = [], []
+    for kind in ("bound", "group", "join"):
         sections = given.get(kind, [])
         if not isinstance(sections, list) or not all(isinstance(section, dict) for section in sections):
             raise InputError(f"start each {kind} with [[{kind}]]")
@@ -153,6 +174,8 @@ def _spec(given: Mapping[str, Any]) -> Spec:
             try:
                 if kind == "group":
                     groups.append(_group(section))
+                elif kind == "join":
+                    joins.append(_join(section, folder))
                 elif (name := cell_text(section.get("name", count))) in bounds:
                     raise InputError(f"the name {shorten(name)!r} is taken")
                 else:
@@ -161,7 +184,18 @@ def _spec(given: Mapping[str, Any]) -> Spec:
                 raise InputError(f"{kind} {count}: {error}") from None
     table = cell_text(given["table"]) if "table" in given else None
     tolerance = read_tolerance(given["tolerance"]) if "tolerance" in given else TOLERANCE
-    return Spec(settings, bounds, tuple(groups), table, tolerance, _texts(given.get("fill", ())))
+    fill, transposed = _texts(given.get("fill", ())), _flag(given, "transposed")
+    return Spec(settings, bounds, tuple(groups), table, tolerance, fill, transposed, tuple(joins))
+
+
+def _join(section: Mapping[str, Any], folder: Path) -> Join:
+    _check_keys(section, ("file", "table", "on"))
+    file, table = (cell_text(section.get(key)) or None for key in ("file", "table"))
+    if not (file or table):
+        raise InputError('it needs the other table, such as: table = "Table 1"')
+    if len(on := _texts(section.get("on", ()))) > 2:
+        raise InputError("on takes one heading, or the heading in each of the two tables")
+    return Join(file and str(folder / file), table, on)
 
 
 def _group(section: Mapping[str, Any]) -> Group:
@@ -172,14 +206,17 @@ def _group(section: Mapping[str, Any]) -> Group:
     return Group(where, settings)
 
 
-def _section(section: Mapping[str, Any], *own_keys: str) -> Settings:
-    known = (*_SETTINGS, *own_keys)
+def _check_keys(section: Mapping[str, Any], known: tuple[str, ...]) -> None:
     for key in section:
         if key not in known:
             hint = suggestion(key, known) or f"; the keys are {', '.join(known)}"
             raise InputError(f"unknown key {shorten(key)!r}{hint}")
+
+
+def _section(section: Mapping[str, Any], *own_keys: str) -> Settings:
+    _check_keys(section, (*_SETTINGS, *own_keys))
     for key in ("set", "columns"):
         # In TOML, a line below [set] belongs to it.
-        if stray := _mapping(section, key).keys() & {"percent", "tolerance", "table", "fill", "version"}:
+        if stray := _mapping(section, key).keys() & {"percent", *_TOP}:
             raise InputError(f"{min(stray)} belongs above [{key}]")
     return read_settings(section)

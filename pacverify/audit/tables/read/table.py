@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pacverify.audit.tables.read.cells import is_missing
 from pacverify.audit.tables.read.headings import is_known
-from pacverify.core.delimited import Row, holds_numbers
 from pacverify.core.errors import InputError
+from pacverify.core.tables.cells import Mark, decimal_mark, is_missing
+from pacverify.core.tables.rows import SUMS_UP, Row, holds_numbers, is_numeric, is_summary, with_units
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 2_000
-_UNIT = re.compile(r"[(\[]?(?:(?:in )?(%|percent|nats|bits)|-|–)?[)\]]?", re.IGNORECASE)
-SUMMARY = re.compile(r"(?:grand )?(?:total|sum|mean|average|avg|median|std)[.:]?", re.IGNORECASE)
+ONLY_A_LABEL = "the row holds only a label"
+_SAMPLE_ROWS = 1_000  # that are looked at to learn what a column holds
 
 
 class Origin(NamedTuple):
@@ -35,6 +35,17 @@ class TableRow(NamedTuple):
     stored: Mapping[int, str] = MappingProxyType({})  # by column: a workbook's number before its format
     short: bool = False  # it had fewer cells than the header
     origins: Mapping[int, Origin] = MappingProxyType({})  # by column
+    doubts: Mapping[int, str] = MappingProxyType({})  # by column: why a cell cannot be read
+    lines: Mapping[int, int] = MappingProxyType({})  # by column, if the row is a column of the file
+
+    def position(self, column: int | None) -> tuple[int, int | None]:
+        """The line of a cell in the file, and its place on that line, from 1."""
+        if self.lines:
+            return self.lines.get(-1 if column is None else column, min(self.lines.values())), self.line
+        return self.line, None if column is None else column + 1
+
+    def doubt(self, column: int) -> str:
+        return self.doubts.get(column) or (self.origins[column].doubt if column in self.origins else "")
 
 
 @dataclass
@@ -47,6 +58,38 @@ class Table:
     skipped: Sequence[int] = ()  # lines above the header that look like data
     names: Sequence[str] = ()  # other than its label; a table that has some is not chosen by its position
     notes: Sequence[str] = ()  # on how it was read
+    marks: dict[int, Mark | None] = field(default_factory=dict, compare=False)  # by column, once known
+
+    @property
+    def row_word(self) -> str:
+        """What a row's `line` counts."""
+        first = self.records[0] if self.records else TableRow(0, [])
+        return "column" if first.lines else "row" if first.origins else "line"
+
+    def source(self, record: TableRow, columns: Mapping[str, int | None]) -> dict[str, Any] | None:
+        """For a finding's details: where these cells stand in a PDF."""
+        if not record.origins:
+            return None
+        cells = {
+            name: cell for name, at in columns.items() if at is not None and (cell := record.origins.get(at))
+        }
+        boxes = {name: {"page": cell.page, "box": list(cell.box)} for name, cell in cells.items()}
+        return {"table": self.label, "cells": boxes}
+
+    def _sample(self, column: int) -> list[str]:
+        return [record.cells[column] for record in self.records[:_SAMPLE_ROWS]]
+
+    def has_numbers(self, column: int) -> bool:
+        return holds_numbers(self._sample(column))
+
+    def mark(self, column: int) -> Mark | None:
+        """The decimal mark that a column shows, or else the one that the table does."""
+        if column not in self.marks:
+            cells = (cell for record in self.records[:_SAMPLE_ROWS] for cell in record.cells)
+            self.marks[column] = decimal_mark(self._sample(column), ";") or decimal_mark(
+                cells, self.separator
+            )
+        return self.marks[column]
 
     def fill_down(self, column: int) -> None:
         above = ""
@@ -72,9 +115,11 @@ def assemble(headings: list[str], rows: Iterable[TableRow], name: str, separator
             continue
         elif len(cells) == 1 < len(headings) and _is_prose(cells[0]):
             section = cells[0]
-        elif not table.records and all(units := [_UNIT.fullmatch(cell) for cell in cells]):
-            named = {column: f" ({unit[1]})" for column, unit in enumerate(units) if unit and unit[1]}
-            table.headings = [heading + named.get(column, "") for column, heading in enumerate(headings)]
+        elif cells[0] and not any(cells[1:]) and len(headings) > 2 and _is_prose(cells[0]):
+            section = cells[0]  # or a row whose results are missing, so it is still counted
+            table.records.append(_fitted(row._replace(fault=ONLY_A_LABEL), table, section))
+        elif not table.records and (named := with_units(headings, cells)):
+            table.headings = named
         elif not _is_header(cells, headings):
             table.records.append(_fitted(row, table, section))
         elif cells[1:] == headings[1:]:
@@ -83,7 +128,7 @@ def assemble(headings: list[str], rows: Iterable[TableRow], name: str, separator
             headings = cells
             tables.append(Table(headings, [], separator=separator))
     for table in tables:
-        _refuse_totals(table.records)
+        refuse_totals(table.records)
     return tables
 
 
@@ -92,7 +137,7 @@ def data_lines(rows: Iterable[Row | TableRow]) -> list[int]:
 
 
 def _count_numbers(cells: Iterable[str]) -> int:
-    return sum(holds_numbers(Row(0, [cell.strip()])) for cell in cells)
+    return sum(is_numeric(cell.strip()) for cell in cells)
 
 
 def _is_prose(text: str) -> bool:
@@ -102,7 +147,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_header(cells: list[str], above: list[str]) -> bool:
-    if holds_numbers(Row(0, cells)):
+    if holds_numbers(cells):
         return False
     filled, known = list(filter(None, cells)), set(above)
     return not any(map(is_missing, filled)) and sum(cell in known or is_known(cell) for cell in filled) > 1
@@ -111,21 +156,21 @@ def _is_header(cells: list[str], above: list[str]) -> bool:
 def _fitted(row: TableRow, table: Table, section: str) -> TableRow:
     """The row with the header's width."""
     cells, width, fault = row.cells, len(table.headings), row.fault
-    if any(cells[width:]):
+    if not fault and any(cells[width:]):
         fault = f"the row has {len(cells)} cells and the header has {width}"
         fault += f"; put quotation marks around a cell that holds {table.separator!r}" * bool(table.separator)
-    elif len(cells) == 1 < width:
+    elif not fault and len(cells) == 1 < width:
         fault = f"the row has 1 cell and the header has {width}"
     if table.separator and cells[0].startswith("# "):
         fault = "the row is commented out"
     padded = cells if len(cells) == width else (cells + [""] * width)[:width]
-    return TableRow(row.line, padded, fault, section, row.stored, len(cells) < width, row.origins)
+    return row._replace(cells=padded, fault=fault, section=section, short=len(cells) < width)
 
 
-def _refuse_totals(records: list[TableRow]) -> None:
+def refuse_totals(records: list[TableRow]) -> None:
     after_data = False
     for position, record in enumerate(records):
-        if not SUMMARY.fullmatch(next(filter(None, record.cells), "")):
+        if not is_summary(record.cells):
             after_data = True
         elif after_data:
-            records[position] = record._replace(fault="the row sums up the rows above it")
+            records[position] = record._replace(fault=SUMS_UP)

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.audit.documents.read.macros import Macros
 from pacverify.audit.documents.read.masking import NOTHING
-from pacverify.audit.tables.read.cells import is_missing
 from pacverify.audit.tables.read.headings import stacked
 from pacverify.audit.tables.read.markup import BEGIN_TABLE, GROUP, MAX_SOURCE, OPTION, UNSEEN, latex_text
 from pacverify.audit.tables.read.table import MAX_COLUMNS, Table, TableRow, assemble
-from pacverify.core.delimited import Row, holds_numbers
 from pacverify.core.errors import InputError, LimitError
+from pacverify.core.tables.cells import is_missing
+from pacverify.core.tables.rows import holds_numbers
 
 _MAX_HEADER = 10  # rows
 _PREAMBLE = re.compile(rf"{OPTION}?{GROUP}")
@@ -40,7 +40,7 @@ _SPANS = {
 
 
 @dataclass
-class _Line:
+class _TabularRow:
     number: int
     ruled: bool  # a rule runs across the table above it
     cells: list[str] = field(default_factory=list)
@@ -113,7 +113,7 @@ def _split(text: str, start: int) -> tuple[list[tuple[int, list[str]]], int | No
     return rows, None
 
 
-def _lines(body: Excerpt, line_starts: list[int]) -> Iterator[_Line]:
+def _lines(body: Excerpt, line_starts: list[int]) -> Iterator[_TabularRow]:
     ruled = False
     for start, sources in _split(body.text, 0)[0]:
         # The row starts after the rules above it.
@@ -122,7 +122,7 @@ def _lines(body: Excerpt, line_starts: list[int]) -> Iterator[_Line]:
         if start >= len(body.text):
             break
         ruled = ruled or bool(_FULL_RULE.search(sources[0]))
-        line = _Line(bisect(line_starts, body.offsets[start]), ruled)
+        line = _TabularRow(bisect(line_starts, body.offsets[start]), ruled)
         for source in sources[: MAX_COLUMNS + 1]:
             sizes = {}
             for direction, pattern in _SPANS.items():
@@ -139,7 +139,7 @@ def _lines(body: Excerpt, line_starts: list[int]) -> Iterator[_Line]:
             yield line
 
 
-def _tables(lines: list[_Line], name: str) -> list[Table]:
+def _tables(lines: list[_TabularRow], name: str) -> list[Table]:
     while len(lines) > 1 and _is_banner(lines[0]):
         lines = lines[1:]
     count = 1
@@ -163,15 +163,15 @@ def _tables(lines: list[_Line], name: str) -> list[Table]:
     return assemble(headings, records, name)
 
 
-def _is_banner(line: _Line) -> bool:
+def _is_banner(line: _TabularRow) -> bool:
     """One piece of text across the table."""
     return bool(line.cells[0]) and len(line.spread) == len(line.cells) - 1
 
 
-def _continues_header(above: _Line, line: _Line) -> bool:
+def _continues_header(above: _TabularRow, line: _TabularRow) -> bool:
     if _is_banner(line):
         return False
-    data = holds_numbers(Row(0, line.cells)) or any(cell and is_missing(cell) for cell in line.cells)
+    data = holds_numbers(line.cells) or any(cell and is_missing(cell) for cell in line.cells)
     # Under a group's heading, even "0-1" is a heading.
     grouped = bool(above.spread) and not line.ruled and not any(re.search(r"\.\d", c) for c in line.cells)
     return grouped or not data

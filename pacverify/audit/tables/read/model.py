@@ -6,15 +6,15 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 
+from pacverify.audit.tables.read.cells import Ends
+from pacverify.bounds import CATALOGUE, is_certificate
 from pacverify.core.errors import quoting
-from pacverify.formulas.catalogue import CATALOGUE, NONNEGATIVE, UNIT, Domain
-from pacverify.formulas.functions import closed_form
+from pacverify.formulas.calls import inline
+from pacverify.formulas.domains import NONNEGATIVE, UNIT, Domain
 from pacverify.formulas.plain import parse_formula
-from pacverify.formulas.tree import Call, Constant, Expr, Name, fold, substitute, walk, with_children
+from pacverify.formulas.tree import Call, Constant, Expr, Name, substitute, walk
 from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.program import Program
-
-Ends = tuple[Fraction, Fraction]
 
 DEFAULT_FORMULA = CATALOGUE["pac_bayes_kl"].signature
 # An input that a table does not give, from one that it does.
@@ -23,10 +23,11 @@ CONVERSIONS = {
     "kl_per_n": {"kl": "kl/n"},
     "risk": {"accuracy": "1 - accuracy"},
 }
+DIVERGENCES = ("kl", "kl_per_n", "kl_bits")
 _EXACT = frozenset(("n", "delta", "mc_samples", "mc_delta", "temperature"))
 _DOMAINS = {
     **dict.fromkeys(("risk", "accuracy"), UNIT),
-    **dict.fromkeys(("kl", "kl_per_n", "kl_bits", "complexity"), NONNEGATIVE),
+    **dict.fromkeys((*DIVERGENCES, "complexity"), NONNEGATIVE),
 }
 
 
@@ -48,6 +49,8 @@ class Model:
                     if isinstance(argument, Name):
                         self._domains[argument.name].append(parameter.domain)
                         uses[argument.name] += not parameter.trend
+        root = CATALOGUE.get(formula.function) if isinstance(formula, Call) else None
+        self.side = root.side if root else None
         self.exact = _EXACT | {name for name in self.names if any(d.whole for d in self._domains[name])}
         # Only these inputs make an enclosure wider than the true range.
         self.repeated = frozenset(name for name, count in uses.items() if count > 1)
@@ -81,11 +84,4 @@ def model_of(text: str, conversions: tuple[tuple[str, str], ...] = ()) -> Model:
 
 def expanded(formula: Expr) -> Expr:
     """The formula with each certificate written out, so that its log term and its n can be seen."""
-
-    def combine(node: Expr, parts: list[Expr]) -> Expr:
-        entry = CATALOGUE.get(node.function) if isinstance(node, Call) else None
-        if entry and entry.is_certificate and (body := closed_form(entry.name)):
-            return substitute(body, {p.name: part for p, part in zip(entry.parameters, parts, strict=True)})
-        return with_children(node, parts)
-
-    return fold(formula, combine)
+    return inline(formula, is_certificate)

@@ -1,0 +1,1 @@
+"""Tables out of each kind of file, and out of Python objects."""

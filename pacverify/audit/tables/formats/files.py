@@ -1,0 +1,61 @@
+"""Tables from files."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from pacverify.audit.tables.read.headings import is_known
+from pacverify.audit.tables.read.markup import BEGIN_TABLE, latex_text
+from pacverify.audit.tables.read.table import Table, TableRow, assemble, data_lines
+from pacverify.core.errors import InputError
+from pacverify.core.files import FilePath, file_name, load_text
+from pacverify.core.tables.reader import read_grids
+from pacverify.core.tables.rows import Grid, Known
+
+_WORKBOOKS = (".xlsx", ".xlsm")
+_UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".parquet")
+_NOT_LATEX = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson")
+SUFFIXES = frozenset((*_WORKBOOKS, *_UNREAD, *_NOT_LATEX))  # never documents
+
+
+def read_tables(path: FilePath, known: Known = is_known) -> list[Table]:
+    """Every table in a file, or in standard input for "-"."""
+    name, suffix = file_name(path), Path(path).suffix.lower()
+    if suffix in _WORKBOOKS:
+        from pacverify.audit.tables.formats.workbook import workbook_tables
+
+        return workbook_tables(name, known)
+    if suffix in _UNREAD:
+        raise InputError(f"{name}: this format is not read; save the table as .xlsx or .csv")
+    if suffix == ".pdf":
+        raise InputError(f"{name}: a PDF is not read; give its LaTeX source, or copy the table into a CSV")
+    file = load_text(path)
+    if suffix in (".tex", ".ltx") or (suffix not in _NOT_LATEX and BEGIN_TABLE.search(file.text)):
+        from pacverify.audit.tables.formats.latex import latex_tables
+
+        tables = latex_tables(file.text, name)
+    else:
+        grids = read_grids(file.text.split("\n"), name, known)
+        tables = [table for grid in grids for table in _from_grid(grid, name)]
+    for table in tables:
+        table.notes = (*file.notes, *table.notes)
+    return tables
+
+
+def _from_grid(grid: Grid, name: str) -> list[Table]:
+    if grid.separator:
+        headings, rows = grid.header.cells, (TableRow(*row) for row in grid.rows)
+    else:
+        # Markdown may hold mathematics, and the last row of JSON Lines may still add a heading.
+        listed = [TableRow(row.line, _shown(row.cells), row.fault) for row in grid.rows]
+        headings, rows = _shown(grid.header.cells), (row for row in listed)
+    tables = assemble(headings, rows, name, grid.separator)
+    tables[0].skipped = data_lines(grid.above)
+    if grid.separator == " ":
+        tables[0].notes = ("The table has no separators, so it was split at its spaces; check the columns.",)
+    return tables
+
+
+def _shown(cells: list[str]) -> list[str]:
+    return [latex_text(cell) if re.search(r"\$.*\$", cell[:5000]) else cell for cell in cells]
