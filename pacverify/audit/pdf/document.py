@@ -10,7 +10,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from pacverify.audit.pdf.layout.assignment import page_tables
+from pacverify.audit.pdf.layout.assignment import continuation, ends_page, page_tables
 from pacverify.audit.pdf.layout.captions import MAY_HOLD_CAPTION
 from pacverify.audit.pdf.limits import MAX_GLYPHS, MAX_PAGES
 from pacverify.audit.pdf.page.geometry import Rect
@@ -22,6 +22,7 @@ from pacverify.audit.pdf.page.words import words
 from pacverify.audit.pdf.tables import Paper, PdfTable, Quotation
 from pacverify.core.errors import InputError
 
+_MISSED = "it may be a picture, or too irregular"
 _FEW = 40  # characters; a page with no more is blank or a picture, perhaps with a stamp or a page number
 
 
@@ -47,6 +48,7 @@ def read_paper(data: bytes, with_sentences: bool) -> Paper:
     notes: list[str] = []
     sentences: list[Quotation] = []
     unread: dict[str, list[int]] = {}
+    running: PdfTable | None = None  # a table that may go on past the end of its page
     for number in range(1, len(document) + 1):
         try:
             page = document[number - 1]
@@ -61,13 +63,10 @@ def read_paper(data: bytes, with_sentences: bool) -> Paper:
             unread.setdefault("without text", []).append(number)
         else:
             text = _text(text_page, count)
-            if MAY_HOLD_CAPTION.search(text):
-                found, missed = _tables(page, text_page, number)
+            if running or MAY_HOLD_CAPTION.search(text):
+                found, missed, running = _tables(page, text_page, number, running)
                 tables += found
-                notes += [
-                    f"{label} on page {number} was not read: it may be a picture, or too irregular."
-                    for label in missed
-                ]
+                notes += [f"{label} on page {number} was not read: {_MISSED}." for label in missed]
             if with_sentences:
                 sentences += [Quotation(number, sentence) for sentence in stating_numbers(text_page, text)]
         page.close()
@@ -93,19 +92,25 @@ def _text(text_page: Any, count: int) -> str:
     )
 
 
-def _tables(page: Any, text_page: Any, number: int) -> tuple[list[PdfTable], list[str]]:
+def _tables(
+    page: Any, text_page: Any, number: int, running: PdfTable | None
+) -> tuple[list[PdfTable], list[str], PdfTable | None]:
+    """The page's tables, the labels of those that were not read, and the one that ends it."""
     left, bottom, right, top = page.get_bbox()
+    paper, rotation = Rect(left, -top, right, -bottom), page.get_rotation() // 90
     found = words(glyphs(text_page, range(text_page.count_chars())))
     turns = {word.turn for word in found if word.turn >= 0 and word.text.startswith(("Tab", "TAB", "ABLE"))}
-    drawn, tables, missed = drawn_lines(page), [], []
-    for turn in sorted(turns):
-        view = PageView.of(
-            number, turn, Rect(left, -top, right, -bottom), page.get_rotation() // 90, found, drawn
-        )
+    drawn, tables, missed, last = drawn_lines(page), [], [], None
+    for turn in sorted(turns | {rotation}):
+        view = PageView.of(number, turn, paper, rotation, found, drawn)
         own, labels = page_tables(view)
+        if turn == rotation:
+            if running and running.page == number - 1 and (rest := continuation(view, running, own)):
+                own.insert(0, rest)
+            last = next((table for table in own if ends_page(view, table)), None)
         tables += own
         missed += labels
-    return tables, missed
+    return tables, missed, last
 
 
 def _lettered(tables: list[PdfTable]) -> tuple[PdfTable, ...]:

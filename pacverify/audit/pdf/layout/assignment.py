@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 from pacverify.audit.pdf.layout.captions import Caption, captions
 from pacverify.audit.pdf.layout.grid import CellGrid, grids
-from pacverify.audit.pdf.layout.regions import full_rules, panels
+from pacverify.audit.pdf.layout.panels import full_rules, panels
+from pacverify.audit.pdf.layout.pieces import is_number
+from pacverify.audit.pdf.layout.regions import region
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.view import PageView
+from pacverify.audit.pdf.page.words import joined, on_baselines
 from pacverify.audit.pdf.tables import PdfCell, PdfTable
 
 
@@ -50,19 +55,76 @@ def page_tables(view: PageView) -> tuple[list[PdfTable], list[str]]:
 
 def _offers(view: PageView, caption: Caption, every: list[Caption]) -> list[_Offer]:
     others = [other for other in every if other is not caption]
-    offers = []
-    for below in (True, False):
-        found = [
-            (grid, bool(full_rules(panel)))
-            for panel in panels(view, caption, others, below)
-            for grid in grids(panel)
-        ]
-        found = [(grid, ruled) for grid, ruled in found if _is_table(grid, ruled)]
-        ruled = any(ruled for _, ruled in found)
-        if own := [grid for grid, has_rules in found if has_rules == ruled]:
-            box = hull(grid.box for grid in own)
-            offers.append(_Offer(own, box, ruled, -box.down(caption.box)))
+    offers = [offer for below in (True, False) if (offer := _offer(view, caption, others, below))]
     return [offer for offer in offers if offer.ruled] or offers
+
+
+def _offer(view: PageView, caption: Caption, others: list[Caption], below: bool) -> _Offer | None:
+    whole = region(view, caption, others, below)
+    if whole is None:
+        return None
+    found = [
+        (grid, panel)
+        for panel in panels(whole)
+        for grid in grids(panel)
+        if _is_table(grid, bool(full_rules(panel)))
+    ]
+    if not found:
+        return None
+    nearest = max(found, key=lambda pair: (bool(full_rules(pair[1])), pair[0].box.down(caption.box)))[1]
+    ruled = bool(full_rules(nearest))
+    own = [
+        grid
+        for grid, panel in found
+        if bool(full_rules(panel)) == ruled and _is_like(panel.size, nearest.size)
+    ]
+    # Whatever was cut off and looks like a row is counted, so that none is lost in silence.
+    rest = [
+        word
+        for word in whole.words
+        if _is_like(word.size, nearest.size)
+        and not any(word.box.across(grid.box) > 0 < word.box.down(grid.box) for grid in own)
+    ]
+    rows = [
+        line for line in on_baselines(rest) if 1 < sum(is_number(word.text) for word in line) >= len(line) / 3
+    ]
+    own[-1].skipped.extend(joined(line).text for line in rows)
+    box = hull(grid.box for grid in own)
+    return _Offer(own, box, ruled, -box.down(caption.box))
+
+
+def _is_like(size: float, other: float) -> bool:
+    return 0.7 < size / other < 1 / 0.7
+
+
+def continuation(view: PageView, table: PdfTable, taken: list[PdfTable]) -> PdfTable | None:
+    """The rest of a table that ended the page before, if this page begins with it and gives it no caption."""
+    if not view.words:
+        return None
+    top = min([*(word.box.top for word in view.words), *(rule.top for rule in view.level)]) - 1
+    left, right = view.paper.left + table.box[0], view.paper.left + table.box[2]
+    start = Caption(
+        table.label, table.caption, Rect(left, top, right, top), median(word.size for word in view.words)
+    )
+    offer = _offer(view, start, captions(view), below=True)
+    if not offer or offer.gap > 2 * start.size or len(offer.grids[0].header) != len(table.header):
+        return None
+    rest = _table(view, start, offer.grids[0])
+    if abs(offer.grids[0].box.width - (right - left)) > 0.1 * (right - left) or any(
+        Rect(*other.box).down(Rect(*rest.box)) > 0 for other in taken
+    ):
+        return None
+    return rest if any(rest.header) else replace(rest, header=table.header)
+
+
+def ends_page(view: PageView, table: PdfTable) -> bool:
+    bottom = view.paper.top + table.box[3]
+    below = [line for line in view.lines if line.box.top > bottom]
+    return (
+        table.box[3] > 0.75 * view.paper.height
+        and len(on_baselines(below)) < 3
+        and not any(caption.box.top > bottom for caption in captions(view))
+    )
 
 
 def _is_table(grid: CellGrid, ruled: bool) -> bool:

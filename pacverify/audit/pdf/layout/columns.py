@@ -10,10 +10,12 @@ from pacverify.audit.pdf.page.words import Word
 
 
 def find_columns(rows: Sequence[Sequence[Word]], upright: Sequence[Rect]) -> list[Rect]:
-    """Grow columns from the narrowest pieces up, so that a piece which spans two cannot join them."""
+    """Grow columns from the fullest rows and narrowest pieces, so that a piece which spans two cannot join them."""
     columns: list[tuple[Rect, set[int]]] = []  # each with the rows that it is filled in
     placed = [(piece, number) for number, row in enumerate(rows) for piece in row]
-    for piece, number in sorted(placed, key=lambda pair: (not is_number(pair[0].text), pair[0].box.width)):
+    for piece, number in sorted(
+        placed, key=lambda pair: (not is_number(pair[0].text), -len(rows[pair[1]]), pair[0].box.width)
+    ):
         touched = [column for column in columns if column[0].across(piece.box) > 0]
         filled = set[int]().union(*(numbers for _, numbers in touched))
         box = hull([piece.box, *(box for box, _ in touched)])

@@ -8,11 +8,12 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from pacverify.audit.pdf.layout.captions import is_prose
 from pacverify.audit.pdf.layout.columns import columns_under, find_columns
 from pacverify.audit.pdf.layout.header import header_rows, headings
 from pacverify.audit.pdf.layout.labels import spread
+from pacverify.audit.pdf.layout.panels import Panel, full_rules
 from pacverify.audit.pdf.layout.pieces import DEVIATION, is_number, pieces
-from pacverify.audit.pdf.layout.regions import Panel, full_rules
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.words import Word, joined, on_baselines
 
@@ -55,12 +56,20 @@ def _ruled_between(upper: Sequence[Word], lower: Sequence[Word], rules: Sequence
 def _header_length(lines: Sequence[Sequence[Word]], panel: Panel) -> int:
     rules = full_rules(panel)
     widest = max((rule.width for rule in rules), default=0)
-    rules = [rule for rule in rules if rule.width > 0.93 * widest]
+    rules = [rule for rule in rules if rule.width > 0.85 * widest]
     ruled = [count for count in range(1, len(lines)) if _ruled_between(lines[count - 1], lines[count], rules)]
     first = next((count for count, line in enumerate(lines) if _is_data(line)), len(lines))
     if first > _MAX_HEADER or first == len(lines):  # a table of words
         return ruled[0] if ruled and ruled[0] <= _MAX_HEADER else 1
-    above = [count for count in ruled if count <= first and any(len(line) > 1 for line in lines[:count])]
+    if (
+        first + 2 < len(lines)
+        and first < 2
+        and len(lines[first + 1]) > len(lines[first])
+        and not any(is_number(piece.text) for piece in lines[first + 1])
+    ):
+        return first + 1 + _header_length(lines[first + 1 :], panel)  # numbers that head groups of columns
+    ruled = [count for count in ruled if any(len(line) > 1 for line in lines[:count])]
+    above = [count for count in ruled if count <= first]
     if not above and ruled and first < ruled[0] <= first + 2 < len(lines):
         # Numbers above the first rule are headings, but a first line of numbers may be a transposed table's.
         words = sum(not is_number(piece.text) for piece in lines[first][1:])
@@ -146,14 +155,11 @@ def _grid(head: list[list[Word]], body: list[list[Word]], panel: Panel) -> CellG
     box = hull(piece.box for line in (*head, *body) for piece in line)
     box = hull([box, *(rule for rule in panel.level if rule.down(box) > -cells[0].size)])
     header = headings(header_rows(head, columns, panel), len(columns))
-    return CellGrid(
-        header,
-        table,
-        sections,
-        [*skipped, *(text for text in panel.outside if sum(map(is_number, text.split())) > 1)],
-        box,
-        panel.title,
+    # A last line of text with no row under it names the panel.
+    title = (
+        skipped.pop() if skipped and lines[-1].baseline > baselines[-1] and not is_prose(lines[-1]) else ""
     )
+    return CellGrid(header, table, sections, skipped, box, panel.title or title)
 
 
 def _with_deviations(lines: list[list[Word]]) -> list[list[Word]]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from pacverify.audit.pdf.layout.columns import columns_under
-from pacverify.audit.pdf.layout.regions import Panel
+from pacverify.audit.pdf.layout.panels import Panel
+from pacverify.audit.pdf.layout.pieces import gap_between
 from pacverify.audit.pdf.page.geometry import Rect
-from pacverify.audit.pdf.page.words import Word
+from pacverify.audit.pdf.page.words import Word, joined
 
 
 def header_rows(lines: Sequence[Sequence[Word]], columns: Sequence[Rect], panel: Panel) -> list[list[str]]:
@@ -16,6 +18,7 @@ def header_rows(lines: Sequence[Sequence[Word]], columns: Sequence[Rect], panel:
     headed: set[int] = set()
     for line in reversed(lines):
         row = [""] * len(columns)
+        line = [part for piece in line for part in (_parted(piece, columns, panel) if not rows else [piece])]
         for piece in line:
             for column in () if piece.text == "&" else _span(piece, line, columns, panel, headed):
                 row[column] = f"{row[column]} {piece.text}".strip()
@@ -26,6 +29,14 @@ def header_rows(lines: Sequence[Sequence[Word]], columns: Sequence[Rect], panel:
 
 def headings(rows: Sequence[Sequence[str]], width: int) -> tuple[str, ...]:
     return tuple(" ".join(row[column] for row in rows if row[column]) for column in range(width))
+
+
+def _parted(piece: Word, columns: Sequence[Rect], panel: Panel) -> list[Word]:
+    """The headings of a tight table, which stand little more than a space apart."""
+    words = [word for word in panel.words if piece.first <= word.first <= piece.last]
+    nearest = groupby(words, lambda word: max(columns, key=word.box.across))
+    parts = [joined(list(group)) for _, group in nearest]
+    return parts if len(parts) > 1 and all(gap_between(*pair) > 0.37 for pair in pairwise(parts)) else [piece]
 
 
 def _span(

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pacverify.audit.pdf.page.fonts import UNKNOWN
 from pacverify.audit.pdf.page.geometry import Rect
 from pacverify.audit.pdf.page.words import Word, joined, on_baselines
 
-_SPACE = 0.46  # ems; a space between words is narrower, and the gap between columns wider
 _NUMBER = re.compile(
     r"[(\[<>≤≥≈∼~$\ufffd ]*[-+−–]? ?[.,]?\d"
     r"(?:[^A-Za-z]|(?<=[\d^ ])[eEx](?=[-+−\d ])|(?<=\^)[a-z])*(?: ?[A-Za-z]{1,2})?"
 )
+_DECIMAL = re.compile(r"[-+−]?\d*\.\d+%?")
+_OPERATORS = ("×", "·", "±")
 _STARTS_NUMBER = re.compile(r"[-+−–]?\.?\d")
 _THOUSANDS = re.compile(r"(?:.*[^\d.,])?\d{1,3}(?: \d{3})*\|\d{3}(?!\d).*")
 _DECIMALS = re.compile(r".*\.\d{3}(?: \d{3})*\|\d{1,4}(?![\d.]).*")
@@ -30,17 +32,51 @@ def is_number(text: str) -> bool:
 
 
 def pieces(words: Sequence[Word], level: Sequence[Rect], upright: Sequence[Rect]) -> list[Word]:
+    lines = on_baselines(_unwrapped(_with_scripts(words)))
+    space = _widest_space(lines)
     found: list[Word] = []
-    for line in on_baselines(_with_scripts(words)):
+    for line in lines:
         start = len(found)
         for word in line:
-            separator = _separator(found[-1], word, upright) if len(found) > start else None
+            separator = _separator(found[-1], word, upright, space) if len(found) > start else None
             if separator is None:
                 found.append(word)
             else:
                 found[-1] = joined((found[-1], word), separator)
     small = [rule for rule in level if rule.width < 100]
     return [piece._replace(doubt=piece.doubt or _doubt(piece, small)) for piece in found]
+
+
+def gap_between(left: Word, right: Word) -> float:
+    """In ems."""
+    return (right.box.left - left.box.right) / max(left.size, right.size)
+
+
+def _widest_space(lines: Sequence[Sequence[Word]]) -> float:
+    """The gap within a cell stays under that between columns, which neighbouring decimals show."""
+    pairs = (pair for line in lines for pair in pairwise(line))
+    gaps = [gap_between(*pair) for pair in pairs if all(_DECIMAL.fullmatch(word.text) for word in pair)]
+    return min(max(min(gaps) - 0.03, 0.3), 0.46 if min(gaps) < 0.9 else 0.62) if gaps else 0.46
+
+
+def _unwrapped(words: Sequence[Word]) -> list[Word]:
+    """Join a number that a narrow column has broken after its × or ±."""
+    found: list[Word] = []
+    for word in words:
+        count = 2 if found and found[-1].text in _OPERATORS else 1
+        start = joined(found[-count:]) if len(found) >= count else None
+        if (
+            start
+            and start.text[-1] in _OPERATORS
+            and is_number(start.text)
+            and is_number(word.text)
+            and start.box.across(word.box) > 0
+            and 0.8 < (word.baseline - start.baseline) / word.size < 1.7
+        ):
+            found[-count:] = [joined((start, word))._replace(baseline=start.baseline)]
+        else:
+            found.append(word)
+    return found
 
 
 def _with_scripts(words: Sequence[Word]) -> list[Word]:
@@ -63,9 +99,9 @@ def _with_scripts(words: Sequence[Word]) -> list[Word]:
     return found
 
 
-def _separator(left: Word, right: Word, upright: Sequence[Rect]) -> str | None:
+def _separator(left: Word, right: Word, upright: Sequence[Rect], space: float) -> str | None:
     """What joins two neighbours in one cell, or None if they are in two."""
-    gap = (right.box.left - left.box.right) / max(left.size, right.size)
+    gap = gap_between(left, right)
     if gap > 1.6 or left.turn != right.turn:
         return None
     if any(
@@ -75,21 +111,27 @@ def _separator(left: Word, right: Word, upright: Sequence[Rect]) -> str | None:
         return None
     if left.text.endswith("±") or (right.text.startswith("±") and is_number(left.text)):
         return " "
+    if is_number(left.text) and (
+        right.text.startswith(("×10", "·10")) or (left.text[-1] in "×·" and right.text.startswith("10^"))
+    ):
+        return " "
     if left.text[-1].isdigit() and _STARTS_NUMBER.match(right.text) and is_number(left.text):
         pair = f"{left.text}|{right.text}"
         grouped = (gap < 0.36 and _THOUSANDS.fullmatch(pair)) or (gap < 0.22 and _DECIMALS.fullmatch(pair))
         return "" if gap < 0.1 else " " if grouped or (gap < 0.36 and right.size < 0.9 * left.size) else None
     if is_number(left.text) and is_number(right.text):
-        return " " if gap < (0.36 if _STARTS_NUMBER.match(right.text) else _SPACE) else None
+        return " " if gap < (0.36 if _STARTS_NUMBER.match(right.text) else min(space, 0.46)) else None
     if left.text in ("-", "−", "–") and is_number(right.text) and gap < 0.3:
         return ""
-    after_stop = left.text[-1] in ".:" and right.text[0].isalpha()  # TeX takes it for a sentence's end
-    return "" if gap < 0.1 else " " if gap < (0.62 if after_stop else _SPACE) else None
+    after_stop = left.text[-1] in ".:" and not is_number(right.text)  # TeX takes it for a sentence's end
+    return "" if gap < 0.1 else " " if gap < (0.62 if after_stop else space) else None
 
 
 def _doubt(piece: Word, rules: Sequence[Rect]) -> str:
     if not any(map(str.isdigit, piece.text)):
         return ""
+    if piece.text[-1] in _OPERATORS[1:] or piece.text.endswith(" ×"):
+        return "the rest of the number is missing"
     if UNKNOWN in piece.text:
         return "the PDF does not say what one of its characters is"
     for rule in rules if is_number(piece.text) else ():

@@ -1,35 +1,18 @@
-"""The part of a page that a caption's table fills, and its panels."""
+"""The part of a page that a caption's table fills."""
 
 from __future__ import annotations
 
-import re
-from itertools import pairwise
-from statistics import median
-from typing import NamedTuple
-
 from pacverify.audit.pdf.layout.captions import Caption, is_prose, lane
+from pacverify.audit.pdf.layout.panels import SUBCAPTION, Panel
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.view import PageView
-from pacverify.audit.pdf.page.words import Word, joined, on_baselines, phrases
+from pacverify.audit.pdf.page.words import Word
 
 _FIRST_GAP = 6.0  # ems between a caption and its table
 _GAP = 2.3  # ems of blank space that end a table
-_SUBCAPTION = re.compile(r"\(?[a-h]\) ")
 
 
-class Panel(NamedTuple):
-    words: list[Word]
-    level: list[Rect]
-    upright: list[Rect]
-    title: str = ""  # its own caption, such as "(a) MNIST"
-    outside: tuple[str, ...] = ()  # lines next to it that were left out
-
-    @property
-    def box(self) -> Rect:
-        return hull([*(word.box for word in self.words), *self.level])
-
-
-def panels(view: PageView, caption: Caption, others: list[Caption], below: bool) -> list[Panel]:
+def region(view: PageView, caption: Caption, others: list[Caption], below: bool) -> Panel | None:
     """What stands below or above a caption, up to the next prose, caption or wide gap."""
     window = lane(view, caption, others)
     rules = _nearest_rules(view, caption, window, below)
@@ -37,11 +20,10 @@ def panels(view: PageView, caption: Caption, others: list[Caption], below: bool)
         window = _with_labels(view, caption, hull(rules), window, below)
     words, level = _grow(view, caption, others, window, below)
     if not words:
-        return []
+        return None
     box = hull([*(word.box for word in words), *level])
     upright = [rule for rule in view.upright if rule.down(box) > 0 and rule.across(box) > -2]
-    found = [part for side in _side_by_side(Panel(words, level, upright)) for part in _stacked(side)]
-    return [_trimmed(panel) for panel in found if panel.words]
+    return Panel(words, level, upright)
 
 
 def _distance(box: Rect, caption: Caption, below: bool) -> float:
@@ -126,7 +108,7 @@ def _ends_table(line: Word, window: Rect, lines: list[Word], rules: list[Rect]) 
         return box.across(window) < box.width - 4 * size and line.turn == 0
     if box.across(window) < box.width - size:
         return True
-    if _SUBCAPTION.match(line.text) or box.width < min(0.6 * window.width, 20 * size):
+    if SUBCAPTION.match(line.text) or box.width < min(0.6 * window.width, 20 * size):
         return False
     around = [rule for rule in rules if rule.across(box) > box.width - 1]
     framed = any(0 < box.y - rule.y < 3 * size for rule in around) and any(
@@ -142,79 +124,3 @@ def _ends_table(line: Word, window: Rect, lines: list[Word], rules: list[Rect]) 
     return not (framed or inset) and not any(
         other is not line and other.box.down(box) > 0.5 * size for other in lines
     )
-
-
-def _within(panel: Panel, box: Rect) -> Panel:
-    def holds(other: Rect) -> bool:
-        return box.left <= other.x < box.right and box.top <= other.y < box.bottom
-
-    upright = [rule for rule in panel.upright if box.left <= rule.x < box.right and rule.down(box) > 0]
-    return Panel([word for word in panel.words if holds(word.box)], list(filter(holds, panel.level)), upright)
-
-
-def _side_by_side(panel: Panel) -> list[Panel]:
-    """Cut where no rule crosses, if each side is ruled above and below and has its own labels."""
-    box, size = panel.box, median(word.size for word in panel.words)
-    spans: list[list[Rect]] = []
-    for rule in sorted(panel.level):
-        if not spans or rule.left > hull(spans[-1]).right + 0.4 * size:
-            spans.append([])
-        spans[-1].append(rule)
-    frames = [hull(span) for span in spans]
-    if len(frames) < 2 or any(frame.height < 2 * size or frame.width < 6 * size for frame in frames):
-        return [panel]
-    cuts = [box.left - 1, *((one.right + two.left) / 2 for one, two in pairwise(frames)), box.right + 1]
-    sides = (_within(panel, Rect(left, box.top - 1, right, box.bottom + 1)) for left, right in pairwise(cuts))
-    return [side for side in sides if side.words]
-
-
-def full_rules(panel: Panel) -> list[Rect]:
-    widest = max((rule.width for rule in panel.level), default=0)
-    return [rule for rule in panel.level if rule.width > 0.6 * max(widest, panel.box.width / 2)]
-
-
-def _stacked(panel: Panel) -> list[Panel]:
-    """Cut where one frame ends and another begins, and at each subcaption."""
-    box, size = panel.box, median(word.size for word in panel.words)
-    lines = on_baselines(phrases(panel.words, 1.05))
-    titles = [line[0] for line in lines if len(line) == 1 and _SUBCAPTION.match(line[0].text)]
-    cuts = [title.box.y for title in titles]
-    for upper, lower in pairwise(full_rules(panel)):
-        between = [line for line in lines if upper.y < line[0].box.y < lower.y]
-        other_width = abs(upper.left - lower.left) > size and abs(upper.right - lower.right) > size
-        if (not between and lower.y - upper.y > 0.55 * size) or (
-            other_width and len(between) < 2 and all(len(line) == 1 for line in between)
-        ):
-            cuts.append(upper.bottom + 0.1)
-    rest = panel._replace(
-        words=[word for word in panel.words if not any(t.first <= word.first <= t.last for t in titles)]
-    )
-    edges = [box.top - 1, *sorted(cuts), box.bottom + 1]
-    parts = [_within(rest, Rect(box.left - 2, top, box.right + 2, bottom)) for top, bottom in pairwise(edges)]
-    parts = [part for part in parts if part.words]
-    above = bool(titles and parts) and titles[0].box.y < parts[0].box.y
-    for position, part in enumerate(parts):
-        own = [title.text for title in titles if (title.box.y < part.box.y) == above]
-        parts[position] = part._replace(title=own[-above] if own else "")
-    return parts
-
-
-def _trimmed(panel: Panel) -> Panel:
-    """Without what stands apart from the outer rules: footnotes, the next heading, a figure."""
-    rules, box = full_rules(panel), panel.box
-    if len(rules) < 2:
-        return panel
-    size = median(word.size for word in panel.words)
-    top, bottom = rules[0].y, rules[-1].y
-    lines = on_baselines(phrases(panel.words, 1.05))
-    for line in (line for line in lines if line[0].box.y > rules[-1].y):
-        if line[0].box.top - bottom > 0.9 * size or (len(line) == 1 and is_prose(line[0])):
-            break
-        bottom = hull(word.box for word in line).bottom
-    for line in (line for line in reversed(lines) if line[0].box.y < rules[0].y):
-        if top - line[0].box.bottom > 0.9 * size:
-            break
-        top = hull(word.box for word in line).top
-    outside = tuple(joined(line).text for line in lines if not top < line[0].box.y < bottom)
-    kept = _within(panel, Rect(box.left - 2, top - 1, box.right + 2, bottom + 1))
-    return kept._replace(title=panel.title, outside=outside) if kept.words else panel

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pacverify.audit.pdf.page.geometry import Rect
 from pacverify.audit.pdf.page.rules import level_rules, upright_rules
-from pacverify.audit.pdf.page.words import Word, phrases
+from pacverify.audit.pdf.page.words import Word, on_baselines, phrases
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,27 @@ class PageView:
             own.append(word._replace(box=box, baseline=box.y + 0.27 * word.size))
         own = [word for word in own if word.box.across(paper) > 0 and word.box.down(paper) > 0]
         own.sort(key=lambda word: word.first)
-        lines = phrases(own, 1.05)
-        return PageView(number, turn, paper, rotation, own, lines, level_rules(drawn), upright_rules(drawn))
+        level = level_rules(drawn)
+        top = _below_running_head(phrases(own, 1.05), level, paper)
+        own, level = [word for word in own if word.box.y > top], [rule for rule in level if rule.y > top]
+        return PageView(number, turn, paper, rotation, own, phrases(own, 1.05), level, upright_rules(drawn))
 
     def shown(self, box: Rect) -> tuple[float, float, float, float]:
         """A box as a viewer shows the page, from its top left corner."""
         box, paper = (rect.turned(self.rotation - self.turn) for rect in (box, self.paper))
         left, top, right, bottom = (round(edge - paper[side % 2], 1) for side, edge in enumerate(box))
         return left, top, right, bottom
+
+
+def _below_running_head(lines: list[Word], rules: list[Rect], paper: Rect) -> float:
+    """Where the page's own matter begins. The head's rule would pass for a table's."""
+    rows = on_baselines(lines)
+    if len(rows) < 2 or len(rows[0]) > 2 or any(line.text.lower().startswith("tab") for line in rows[0]):
+        return paper.top
+    head = rows[0][0]
+    if head.baseline > paper.top + 0.11 * paper.height or (rules and rules[0].y < head.box.top):
+        return paper.top
+    if rules and rules[0].y < head.baseline + 0.9 * head.size and rules[0].width > 0.6 * paper.width:
+        return rules[0].bottom
+    first = min([rows[1][0].box.top, *(rule.y for rule in rules[:1])])
+    return head.box.bottom if first - head.box.bottom > 1.2 * head.size else paper.top
