@@ -10,7 +10,7 @@ from pacverify.audit.pdf.page.words import Word
 
 
 def find_columns(rows: Sequence[Sequence[Word]], upright: Sequence[Rect]) -> list[Rect]:
-    """Grow columns from the fullest rows and narrowest pieces, so that a piece which spans two cannot join them."""
+    """Grow columns from the fullest rows and narrowest pieces, so that none which spans two joins them."""
     columns: list[tuple[Rect, set[int]]] = []  # each with the rows that it is filled in
     placed = [(piece, number) for number, row in enumerate(rows) for piece in row]
     for piece, number in sorted(

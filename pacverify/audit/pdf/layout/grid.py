@@ -118,7 +118,11 @@ def _next_header(lines: Sequence[Sequence[Word]], start: int, panel: Panel) -> i
             sum(piece.text in known for piece in over) > 1
             or (set_off and len({piece.text for piece in over}) > 1)
         ):
-            return count - (count not in ruled and count - 1 > start and len(lines[count - 1]) == 1)
+            while count - 1 > start and all(
+                any(map(str.isalpha, p.text)) and not is_number(p.text) for p in lines[count - 1]
+            ):
+                count -= 1
+            return count
     return len(lines)
 
 
@@ -167,10 +171,20 @@ def _with_deviations(lines: list[list[Word]]) -> list[list[Word]]:
     found: list[list[Word]] = []
     for line in lines:
         above = found[-1] if found else []
+        # A deviation stands under a number, and the rest of a label under a label.
+        kinds = [bool(DEVIATION.fullmatch(piece.text)) for piece in line]
         owners = [
-            [i for i, up in enumerate(above) if up.box.across(p.box) > 0 and is_number(up.text)] for p in line
+            [
+                index
+                for index, upper in enumerate(above)
+                if upper.box.across(piece.box) > 0 and is_number(upper.text) == kind
+            ]
+            for piece, kind in zip(line, kinds, strict=True)
         ]
-        if all(DEVIATION.fullmatch(piece.text) for piece in line) and all(len(own) == 1 for own in owners):
+        only_deviations = any(kinds) and all(
+            kind or not is_number(piece.text) for piece, kind in zip(line, kinds, strict=True)
+        )
+        if only_deviations and all(len(own) == 1 for own in owners):
             for piece, (index,) in zip(line, owners, strict=True):
                 both = joined((above[index], piece))
                 above[index] = both._replace(baseline=above[index].baseline, size=above[index].size)

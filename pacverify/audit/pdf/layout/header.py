@@ -34,9 +34,15 @@ def headings(rows: Sequence[Sequence[str]], width: int) -> tuple[str, ...]:
 def _parted(piece: Word, columns: Sequence[Rect], panel: Panel) -> list[Word]:
     """The headings of a tight table, which stand little more than a space apart."""
     words = [word for word in panel.words if piece.first <= word.first <= piece.last]
-    nearest = groupby(words, lambda word: max(columns, key=word.box.across))
-    parts = [joined(list(group)) for _, group in nearest]
-    return parts if len(parts) > 1 and all(gap_between(*pair) > 0.37 for pair in pairwise(parts)) else [piece]
+    groups = groupby(words, lambda word: max(columns, key=word.box.across))
+    parts = [(joined(list(group)), column) for column, group in groups]
+    aligned = all(
+        min(abs(part.box.x - column.x), abs(part.box.left - column.left), abs(part.box.right - column.right))
+        < 0.15 * part.size
+        for part, column in parts
+    )
+    apart = all(gap_between(left, right) > 0.37 for (left, _), (right, _) in pairwise(parts))
+    return [part for part, _ in parts] if len(parts) > 1 and aligned and apart else [piece]
 
 
 def _span(

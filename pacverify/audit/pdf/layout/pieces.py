@@ -63,7 +63,8 @@ def _unwrapped(words: Sequence[Word]) -> list[Word]:
     """Join a number that a narrow column has broken after its × or ±."""
     found: list[Word] = []
     for word in words:
-        count = 2 if found and found[-1].text in _OPERATORS else 1
+        alone = len(found) > 1 and found[-1].text in _OPERATORS and found[-1].box.down(found[-2].box) > 0
+        count = 2 if alone else 1
         start = joined(found[-count:]) if len(found) >= count else None
         if (
             start
@@ -123,8 +124,11 @@ def _separator(left: Word, right: Word, upright: Sequence[Rect], space: float) -
         return " " if gap < (0.36 if _STARTS_NUMBER.match(right.text) else min(space, 0.46)) else None
     if left.text in ("-", "−", "–") and is_number(right.text) and gap < 0.3:
         return ""
-    after_stop = left.text[-1] in ".:" and not is_number(right.text)  # TeX takes it for a sentence's end
-    return "" if gap < 0.1 else " " if gap < (0.62 if after_stop else space) else None
+    if is_number(left.text) or is_number(right.text):
+        space = min(space, 0.46)
+    elif left.text[-1] in ".:":  # TeX takes it for a sentence's end
+        space = 0.62
+    return "" if gap < 0.1 else " " if gap < space else None
 
 
 def _doubt(piece: Word, rules: Sequence[Rect]) -> str:

@@ -72,8 +72,6 @@ def _word(run: list[Glyph]) -> Word:
         run = _with_accents(run)
     plain = [glyph for glyph in run if glyph.text not in _TALL] or run
     size = max(glyph.size for glyph in plain)
-    if len(plain) > 1 and plain[0].size == plain[1].size > 0.7 * size and plain[0].text.isupper():
-        size = plain[0].size  # a name in small type, with a script that was not made smaller
     baseline = next(glyph.baseline for glyph in plain if glyph.size > 0.93 * size)
     if len(plain) < len(run):
         size = max(size, min(glyph.size for glyph in run if glyph.text in _TALL))
