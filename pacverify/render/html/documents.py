@@ -30,11 +30,18 @@ def document_audit(report: Report, prefix: str) -> Iterator[Html]:
         return
     yield tag("h3", "Every step, in order")
     # The style sheet hides the steps of a verdict whose box is cleared.
-    boxes = (tag("label", Html(f'<input type="checkbox" class="{v}" checked>'), badge(Verdict(v))) for v in report.summary)
+    boxes = (
+        tag("label", Html(f'<input type="checkbox" class="{v}" checked>'), badge(Verdict(v)))
+        for v in report.summary
+    )
     steps = []
-    for (path, context), group in groupby(findings.items(), lambda pair: (pair[1].path, pair[1].details.get("context"))):
+    for (path, context), group in groupby(
+        findings.items(), lambda pair: (pair[1].path, pair[1].details.get("context"))
+    ):
         heading = tag("h4", context or path, tag("span", path, class_="quiet") if context else None)
-        steps.append(tag("div", heading, (_step(f, anchors, anchor=anchor) for anchor, f in group), class_="passage"))
+        steps.append(
+            tag("div", heading, (_step(f, anchors, anchor=anchor) for anchor, f in group), class_="passage")
+        )
     yield tag("div", tag("p", "Show: ", boxes, class_="filter"), steps, class_="steps")
 
 
@@ -45,16 +52,32 @@ def _line(finding: Finding) -> int | None:
 
 def _step(finding: Finding, anchors: _Anchors, *, anchor: str | None = None, link: str | None = None) -> Html:
     details = finding.details
-    place = tag("a", f"{finding.path}:{_line(finding)}", href=f"#{link}") if link else f"line {_line(finding)}"
-    source = tag("pre", "\n".join(details[key] for key in ("source", "underline") if key in details)) if "source" in details else None
+    place = (
+        tag("a", f"{finding.path}:{_line(finding)}", href=f"#{link}") if link else f"line {_line(finding)}"
+    )
+    source = (
+        tag("pre", "\n".join(details[key] for key in ("source", "underline") if key in details))
+        if "source" in details
+        else None
+    )
     formula = tag("div", typeset(details["latex"]), class_="formula") if details.get("latex") else None
     return tag(
         "article",
-        tag("header", badge(finding.verdict), tag("span", place, class_="place"), tag("span", details.get("context"), class_="quiet") if link else None),
+        tag(
+            "header",
+            badge(finding.verdict),
+            tag("span", place, class_="place"),
+            tag("span", details.get("context"), class_="quiet") if link else None,
+        ),
         formula or source,
         tag("p", finding.message, class_=None if finding.verdict in _RAISED else "quiet"),
         _facts(finding),
-        tag("div", _unfolding(finding, anchors), folded("Source", source) if formula and source else None, class_="more"),
+        tag(
+            "div",
+            _unfolding(finding, anchors),
+            folded("Source", source) if formula and source else None,
+            class_="more",
+        ),
         id=anchor,
         class_=f"step {finding.verdict}",
     )
@@ -69,7 +92,11 @@ def _facts(finding: Finding) -> Html | None:
         "Counterexample": ", ".join(f"{name} = {value}" for name, value in (finding.witness or {}).items()),
         "Not seen stated": ", ".join(details.get("unstated", ())),
     }
-    pairs = [(tag("dt", name), tag("dd", str(text))) for name, text in facts.items() if text and str(text) not in finding.message]
+    pairs = [
+        (tag("dt", name), tag("dd", str(text)))
+        for name, text in facts.items()
+        if text and str(text) not in finding.message
+    ]
     return tag("dl", pairs) if pairs else None
 
 

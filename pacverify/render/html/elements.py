@@ -16,7 +16,7 @@ class Html(str):
     """Markup that is ready. Any other string is escaped."""
 
 
-Content: TypeAlias = "str | None | Iterable[Content]"
+Content: TypeAlias = "str | Iterable[Content] | None"
 
 
 def tag(name: str, /, *content: Content, **attributes: object) -> Html:
@@ -26,11 +26,15 @@ def tag(name: str, /, *content: Content, **attributes: object) -> Html:
     '<p class="note">a &lt; b<br></p>'
     """
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(f"{value:.2f}" if isinstance(value, float) else str(value))}"'
+        f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
         for key, value in attributes.items()
         if value is not None
     )
     return Html(f"<{name}{written}>" + ("" if name in _VOID else f"{_flat(content)}</{name}>"))
+
+
+def _attribute(value: object) -> str:
+    return f"{value:.2f}" if isinstance(value, float) else escape(str(value))
 
 
 def _flat(content: Content) -> str:

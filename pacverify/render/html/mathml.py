@@ -15,12 +15,50 @@ _MAX_LENGTH = 4_000
 _DEFINES = re.compile(r"\\(?:[egx]?def|let|(?:re)?new[a-z]+|Declare[A-Za-z]+)(?![A-Za-z])")
 # Links, styles and pictures are left out: \href, \style and \class would let a document write the page.
 _ELEMENTS = frozenset(
-    "math mrow mi mn mo mtext mspace msub msup msubsup munder mover munderover mfrac msqrt mroot mstyle "
-    "mpadded mphantom mtable mtr mtd".split()
+    [
+        "math",
+        "mrow",
+        "mi",
+        "mn",
+        "mo",
+        "mtext",
+        "mspace",
+        "msub",
+        "msup",
+        "msubsup",
+        "munder",
+        "mover",
+        "munderover",
+        "mfrac",
+        "msqrt",
+        "mroot",
+        "mstyle",
+        "mpadded",
+        "mphantom",
+        "mtable",
+        "mtr",
+        "mtd",
+    ]
 )
 _ATTRIBUTES = frozenset(
-    "mathvariant stretchy fence form accent accentunder largeop movablelimits displaystyle linethickness "
-    "minsize maxsize lspace rspace width columnalign".split()
+    [
+        "mathvariant",
+        "stretchy",
+        "fence",
+        "form",
+        "accent",
+        "accentunder",
+        "largeop",
+        "movablelimits",
+        "displaystyle",
+        "linethickness",
+        "minsize",
+        "maxsize",
+        "lspace",
+        "rspace",
+        "width",
+        "columnalign",
+    ]
 )
 _SIZE = re.compile(r"[a-z -]*|-?\d?\.?\d*(?:em|ex|pt|px)?")
 _SPELLINGS = {
@@ -48,6 +86,8 @@ def typeset(latex: str) -> Html:
 
 def _written(element: Element) -> Html:
     name = element.tag if element.tag in _ELEMENTS else "mrow"
-    attributes = {key: value for key, value in element.items() if key in _ATTRIBUTES and _SIZE.fullmatch(value)}
+    attributes = {
+        key: value for key, value in element.items() if key in _ATTRIBUTES and _SIZE.fullmatch(value)
+    }
     text = re.sub(r"&#x[0-9A-Fa-f]{1,6};", lambda reference: html.unescape(reference[0]), element.text or "")
     return tag(name, text, map(_written, element), **attributes)

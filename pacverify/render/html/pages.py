@@ -31,7 +31,9 @@ def marked_pages(path: str, findings: Mapping[str, Finding], prefix: str) -> lis
     except InputError as error:
         return [tag("p", f"The pages cannot be shown: {error}")]
     figures = [_figure(page, pictures[page], marks[page], f"{prefix}-page-{page}") for page in pages]
-    return figures + [tag("p", f"Only the first {_MAX_PAGES} of {len(marks)} pages are shown.")] * (len(marks) > len(pages))
+    return figures + [tag("p", f"Only the first {_MAX_PAGES} of {len(marks)} pages are shown.")] * (
+        len(marks) > len(pages)
+    )
 
 
 def _mark(anchor: str, finding: Finding, name: str, box: Rect) -> Html:
@@ -50,7 +52,18 @@ def _figure(page: int, picture: PagePicture, marks: dict[tuple[bool, Rect], Html
     image = tag("image", id=anchor, width=width, height=height, href=f"data:image/png;base64,{picture.png}")
     drawn = [marks[key] for key in sorted(marks)]
     label = f"Page {page}"
-    crop = tag("svg", image, drawn, viewBox=f"{left:.0f} {top:.0f} {right - left:.0f} {bottom - top:.0f}", class_="page", aria_label=label)
-    whole = tag("svg", tag("use", href=f"#{anchor}"), drawn, viewBox=f"0 0 {width:.0f} {height:.0f}", class_="page")
-    legend = " Each bound has the colour of its verdict, and its inputs a dashed frame." * any(kind for kind, _ in marks)
+    crop = tag(
+        "svg",
+        image,
+        drawn,
+        viewBox=f"{left:.0f} {top:.0f} {right - left:.0f} {bottom - top:.0f}",
+        class_="page",
+        aria_label=label,
+    )
+    whole = tag(
+        "svg", tag("use", href=f"#{anchor}"), drawn, viewBox=f"0 0 {width:.0f} {height:.0f}", class_="page"
+    )
+    legend = " Each bound has the colour of its verdict, and its inputs a dashed frame." * any(
+        kind for kind, _ in marks
+    )
     return tag("figure", crop, tag("figcaption", f"{label}.{legend}"), folded("The whole page", whole))

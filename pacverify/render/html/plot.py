@@ -42,7 +42,11 @@ class _Axis(NamedTuple):
     def ticks(self) -> list[float]:
         if self.logarithmic:
             powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
-            marks = [unit * 10.0**power for power in powers[:: len(powers) // 7 + 1] for unit in (1, 3)[: 1 + (len(powers) < 6)]]
+            marks = [
+                unit * 10.0**power
+                for power in powers[:: len(powers) // 7 + 1]
+                for unit in (1, 3)[: 1 + (len(powers) < 6)]
+            ]
             return [mark for mark in marks if self.low <= mark <= self.high]
         if not (rough := (self.high - self.low) / 6):
             return [self.low]
@@ -52,7 +56,7 @@ class _Axis(NamedTuple):
 
 
 def plots(findings: Mapping[str, Finding]) -> Html | None:
-    """The findings come by their anchors. A gap of 1% is lost on a diagonal, so a second plot shows the gaps."""
+    """The findings come by anchor. A gap of 1% is lost on a diagonal, so a second plot shows the gaps."""
     dots = [dot for anchor, finding in findings.items() if (dot := _dot(anchor, finding))]
     if not dots:
         return None
@@ -68,8 +72,12 @@ def plots(findings: Mapping[str, Finding]) -> Html | None:
     if gaps:
         spread = _Axis.over([0.0, *(value for dot in gaps for value in dot[3:])])
         figures.append(_figure(gaps, axis, spread, "recomputed minus printed, in % of printed", (0.0, 0.0)))
-    caption = "Each bar is the range that the printed inputs give. On the dashed line, it equals the printed bound."
-    caption += f" {len(shown):,} of {len(dots):,} bounds are shown, mismatches first." * (len(shown) < len(dots))
+    caption = (
+        "Each bar is the range that the printed inputs give. On the dashed line, it equals the printed bound."
+    )
+    caption += f" {len(shown):,} of {len(dots):,} bounds are shown, mismatches first." * (
+        len(shown) < len(dots)
+    )
     return tag("figure", tag("div", figures, class_="plots"), tag("figcaption", caption))
 
 
@@ -78,7 +86,11 @@ def _dot(anchor: str, finding: Finding) -> _Dot | None:
     if None in texts or finding.verdict is Verdict.UNCHECKED:
         return None
     values = [float(str(text)) for text in texts]
-    return _Dot(anchor, finding, *values) if all(not v or 1 / _LARGEST < abs(v) < _LARGEST for v in values) else None
+    return (
+        _Dot(anchor, finding, *values)
+        if all(not v or 1 / _LARGEST < abs(v) < _LARGEST for v in values)
+        else None
+    )
 
 
 def _figure(dots: list[_Dot], across: _Axis, up: _Axis, title: str, equal: tuple[float, float]) -> Html:
@@ -115,4 +127,11 @@ def _bar(dot: _Dot, across: _Axis, up: _Axis) -> Html:
     is_round = verdict is Verdict.CONSISTENT
     mark = tag("circle", cx=x, cy=y, r=3) if is_round else tag("rect", x=x - 3, y=y - 3, width=6, height=6)
     title = tag("title", f"{dot.finding.id}: {verdict}")
-    return tag("a", title, tag("line", x1=x, x2=x, y1=low, y2=high), mark, href=f"#{dot.anchor}", class_=f"dot {verdict}")
+    return tag(
+        "a",
+        title,
+        tag("line", x1=x, x2=x, y1=low, y2=high),
+        mark,
+        href=f"#{dot.anchor}",
+        class_=f"dot {verdict}",
+    )

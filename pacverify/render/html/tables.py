@@ -40,6 +40,10 @@ def _row(anchor: str, finding: Finding) -> Html:
     else:
         place = f"line {finding.line}" * bool(finding.line)
     inputs = ", ".join(f"{name} = {text}" for name, text in details.get("inputs", {}).items())
-    formula = tag("div", tag("code", details["formula"]), f" at {inputs}" * bool(inputs), class_="quiet") if "formula" in details else None
+    formula = (
+        tag("div", tag("code", details["formula"]), f" at {inputs}" * bool(inputs), class_="quiet")
+        if "formula" in details
+        else None
+    )
     cells = tag("td", badge(finding.verdict)), tag("td", finding.id), tag("td", place, class_="place")
     return tag("tr", cells, tag("td", finding.message, formula), id=anchor)
