@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from pacverify.commands.options import format_option
-from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 from pacverify.core.findings import SCHEMA
 from pacverify.render.terminal import say
@@ -22,7 +22,12 @@ _MAX_DOUBTS = 5  # listed for one table
 
 @click.command("extract")
 @click.argument("path", metavar="FILE.pdf")
-@click.option("-o", "--output", metavar="FOLDER", help="Where to write.  [default: FILE-tables; with --format json, nowhere]")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FOLDER",
+    help="Where to write.  [default: FILE-tables; with --format json, nowhere]",
+)
 @format_option("text", "json")
 def command(path: str, output: str | None, output_format: str) -> int:
     """List the tables of a PDF, and write each as CSV with a draft spec beside it.
@@ -68,7 +73,10 @@ def _show(prospect: Prospect) -> None:
 
     table = prospect.source
     size = f"{len(table.cells)} rows of {len(table.header)}"
-    say(f"{table.name}, page {table.page}, {size}: {one_line(shorten(table.caption, 70))}", wrap=4)
+    say(
+        f"{table.name}, page {table.page}, {size}: {one_line(textwrap.shorten(table.caption, 70, placeholder=' …'))}",
+        wrap=4,
+    )
     if prospect.may_hold_bounds:
         say(f"  {holdings(prospect)}", wrap=4)
     doubts = table.doubts

@@ -11,7 +11,7 @@ from pacverify.audit.pdf.tables import Quotation
 
 CONSTANTS = ("n", "delta", "mc_samples", "mc_delta")
 _MAX_CANDIDATES = 6
-_CONTEXT = 110  # characters quoted on each side of the value
+_CONTEXT = 170  # characters quoted on each side of the value
 
 _POWER = r"10\^[-−]?\d{1,2}"
 _NUMBER = (
@@ -19,17 +19,38 @@ _NUMBER = (
     rf"|\d*\.?\d+(?:e ?[-−]? ?\d{{1,2}}| ?[×·] ?{_POWER}|[kK]\b| ?%)?))(?![\w^/]| ?[/×·])"
 )
 _ITEMS = r"(?:samples|examples|images|points|datapoints|instances|environments|observations|draws|models)"
-_MONTE_CARLO = re.compile(r"Monte[ -]Carlo|\bMC\b|sample convergence|independent (?:realis|realiz|draws)", re.I)
+_MONTE_CARLO = re.compile(
+    r"Monte[ -]Carlo|\bMC\b|sample convergence|independent (?:realis|realiz|draws)", re.I
+)
 _OF_DATA = re.compile(r"train|sample size|data ?set|" + _ITEMS, re.I)
 _OF_NETWORK = re.compile(r" ?(?:hidden|nodes|neurons|units|layers|epochs|iterations|steps|test)")
 _CONFIDENCE = re.compile(r"confidence|probability|bound|certificate", re.I)
-_SYMBOL = re.compile(rf"(?<![\w−-])(?<![−-] )(?P<symbol>[A-Za-zδβα\ufffd]|\|S\|)(?P<mark>′|'|[_^]\w+)? ?= ?{_NUMBER}")
+_SYMBOL = re.compile(
+    rf"(?<![\w−-])(?<![−-] )(?P<symbol>[A-Za-zδβα\ufffd]|\|S\|)(?P<mark>′|'|[_^]\w+)? ?= ?{_NUMBER}"
+)
 _PHRASES = (
-    ("n", re.compile(rf"{_NUMBER} (?:labell?ed )?(?:training|for training)\b(?! (?:epochs|steps|iterations|runs))")),
-    ("n", re.compile(rf"(?i:training (?:data ?set|set|sample|data)|sample size) (?:(?:size|of|is|has|with|contains|containing|consists|consisting|consisted) ){{1,3}}{_NUMBER}")),
+    (
+        "n",
+        re.compile(
+            rf"{_NUMBER} (?:labell?ed )?(?:training|for training)\b(?! (?:epochs|steps|iterations|runs))"
+        ),
+    ),
+    (
+        "n",
+        re.compile(
+            rf"(?i:training (?:data ?set|set|sample|data)|sample size) "
+            rf"(?:(?:size|of|is|has|with|contains|containing|consists|consisting|consisted) ){{1,3}}{_NUMBER}"
+        ),
+    ),
     ("n", re.compile(rf"{_NUMBER} {_ITEMS} (?:\w+ ){{0,3}}(?:for|to) (?:\w+ ){{0,3}}(?:train|bound|certif)")),
     ("mc_samples", re.compile(rf"{_NUMBER} (?:Monte[ -]Carlo|MC|posterior (?:samples|draws))\b")),
-    ("confidence", re.compile(rf"(?:(?:probability|confidence)(?: (?:level|of|at least|higher than|greater than))*|1 ?[−-] ?[δ\ufffd] ?=) {_NUMBER}")),
+    (
+        "confidence",
+        re.compile(
+            rf"(?:(?:probability|confidence)(?: (?:level|of|at least|higher than|greater than))*"
+            rf"|1 ?[−-] ?[δ\ufffd] ?=) {_NUMBER}"
+        ),
+    ),
     ("confidence", re.compile(rf"{_NUMBER} confidence(?! interval)")),
 )
 
@@ -52,20 +73,27 @@ def constant_candidates(sentences: Iterable[Quotation]) -> list[ConstantCandidat
     for page, text in sentences:
         for name, match in _statements(text):
             if value := _value(name, match["value"]):
-                start, end = max(0, match.start() - _CONTEXT), match.end() + _CONTEXT
-                quoted = "…" * bool(start) + text[start:end] + "…" * (end < len(text))
+                quoted = _excerpt(text, match)
                 found.append(ConstantCandidate(name.replace("confidence", "delta"), value, page, quoted))
     return found
 
 
 def for_table(found: list[ConstantCandidate], page: int, caption: str) -> dict[str, list[ConstantCandidate]]:
-    """Each value once, first those stated with a name from the caption, such as MNIST, and then the nearest."""
+    """Each value once: first those stated with a name from the caption, such as MNIST, then the nearest."""
     names = set(re.findall(r"\b[A-Z][A-Z\d-]{3,}\b", caption))
-    ranked = sorted(found, key=lambda one: (not any(name in one.sentence for name in names), abs(one.page - page)))
+    ranked = sorted(
+        found, key=lambda one: (not any(name in one.sentence for name in names), abs(one.page - page))
+    )
     chosen: dict[str, dict[str, ConstantCandidate]] = {name: {} for name in CONSTANTS}
     for candidate in ranked:
         chosen[candidate.name].setdefault(candidate.value, candidate)
     return {name: list(values.values())[:_MAX_CANDIDATES] for name, values in chosen.items()}
+
+
+def _excerpt(text: str, match: re.Match[str]) -> str:
+    start = text.rfind(" ", 0, max(0, match.start() - _CONTEXT)) + 1
+    end = text.find(" ", match.end() + _CONTEXT)
+    return "… " * bool(start) + (text[start:] if end < 0 else f"{text[start:end]} …")
 
 
 def _statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
@@ -98,5 +126,7 @@ def _value(name: str, text: str) -> str:
     if not re.fullmatch(r"\d*\.?\d+(?:e-?\d{1,2})?", text):
         return ""
     number = 1 - Decimal(text) if name == "confidence" else Decimal(text)
-    possible = number >= 10 and number == number.to_integral_value() if is_count else 0 < number <= Decimal("0.25")
+    possible = (
+        number >= 10 and number == number.to_integral_value() if is_count else 0 < number <= Decimal("0.25")
+    )
     return format(number.normalize(), "f") if possible else ""

@@ -54,10 +54,14 @@ class Prospect:
         needs += ["the column of the empirical risk"] * (not self.has("risk", "accuracy"))
         if self.has_only_complexity:
             return [*needs, "the formula"]
-        needs += ["the column of KL (with none, the KL that each bound implies is given)"] * (not self.has_divergence)
+        needs += ["the column of KL (with none, the KL that each bound implies is given)"] * (
+            not self.has_divergence
+        )
         for name in ("n", "delta"):
             stated = " or ".join(f"{one.value} on page {one.page}" for one in self.candidates[name][:3])
-            needs += [f"{name} ({f'stated as {stated}' if stated else 'not found in the text'})"] * (not self.has(name))
+            needs += [f"{name} ({f'stated as {stated}' if stated else 'not found in the text'})"] * (
+                not self.has(name)
+            )
         return [*needs, "the formula"]
 
     def to_dict(self) -> dict[str, Any]:
@@ -77,22 +81,23 @@ def read_prospects(path: str | os.PathLike[str]) -> tuple[Paper, list[Prospect]]
     for source in paper.tables:
         table = as_table(source)
         headings, transposed, bounds = recognise(table)
-        prospects.append(Prospect(source, table, headings, transposed, bounds, for_table(stated, source.page, source.caption)))
+        prospects.append(
+            Prospect(
+                source, table, headings, transposed, bounds, for_table(stated, source.page, source.caption)
+            )
+        )
     return paper, prospects
 
 
 def recognise(table: Table) -> tuple[list[str], bool, list[BoundColumns]]:
     """The headings, whether they run down the first column, and the bounds among them."""
     bounds = bound_columns(table.headings, numeric_columns(table))
-    if not bounds and len(table.headings) > 1:
-        turned = transposed(table)
-        down = bound_columns(turned.headings, numeric_columns(turned))
-        # Rows that are named for one bound after another are methods, and not quantities.
-        if any(len(bound.columns) + len(bound.choices) > 1 for bound in down):
-            return turned.headings, True, down
     return table.headings, False, bounds
 
 
 def numeric_columns(table: Table) -> list[bool]:
     rows = [row.cells for row in table.records[:200]]
-    return [3 * sum(is_number(cells[column]) for cells in rows) > len(rows) for column in range(len(table.headings))]
+    return [
+        3 * sum(is_number(cells[column]) for cells in rows) > len(rows)
+        for column in range(len(table.headings))
+    ]

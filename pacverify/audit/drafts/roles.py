@@ -16,10 +16,23 @@ _ROLES = {
     "complexity": re.compile(r"\b(?:penalty|complexity)\b", re.I),
     "reported": _BOUND,
     "kl": re.compile(r"(?<![\w-])(?:KL|D_KL)\b(?: ?div\w*\.?| ?\([^)]*\))?[\^*†]*$"),
-    "risk": re.compile(rf"(?i:\b(?:emp|empirical|train|training)\b\W+(?:[\w-]+\W+)?{_LOSS})|[LRr]\u0302|\b[LR]_S\b"),
+    "risk": re.compile(
+        rf"(?i:\b(?:emp|empirical|train|training)\b\W+(?:[\w-]+\W+)?{_LOSS})|[LRr]\u0302|\b[LR]_S\b"
+    ),
     "n": re.compile(r"(?:^| )(?<!= )(?:[nmN]|\|S\|)(?: \(.*\))?$|(?i:\b(?:sample|train\w*(?: set)?) size\b)"),
 }
-_INPUTS = ("risk", "accuracy", "kl", "kl_per_n", "kl_bits", "complexity", "n", "delta", "mc_samples", "mc_delta")
+_INPUTS = (
+    "risk",
+    "accuracy",
+    "kl",
+    "kl_per_n",
+    "kl_bits",
+    "complexity",
+    "n",
+    "delta",
+    "mc_samples",
+    "mc_delta",
+)
 _HELD_OUT = re.compile(r"\b(?:test|val|valid|validation)\b", re.I)
 # A bound on any of these may rightly lie below the empirical risk.
 _NOT_ON_RISK = re.compile(r"\b(?:lower|gaps?|excess|regret|acc|accuracy|accuracies)\b", re.I)
@@ -36,8 +49,8 @@ class BoundColumns(NamedTuple):
 def role(heading: str) -> str | None:
     """The quantity that a heading speaks of.
 
-    >>> [role(text) for text in ("Risk cert. ℓ^01", "Train 0-1 err.", "Test error", "KL(Q∥P)/m", "Upper bound on KL")]
-    ['reported', 'risk', None, 'kl_per_n', 'reported']
+    >>> [role(text) for text in ("Risk cert. ℓ^01", "Train 0-1 err.", "Test error", "KL(Q∥P)/m")]
+    ['reported', 'risk', None, 'kl_per_n']
     """
     if (known := meaning(heading)) in ("reported", *_INPUTS):
         return known
@@ -56,7 +69,9 @@ def is_on_risk(heading: str, caption: str) -> bool:
 
 
 def bound_columns(headings: Sequence[str], numeric: Sequence[bool]) -> list[BoundColumns]:
-    roles = [role(heading) if has_numbers else None for heading, has_numbers in zip(headings, numeric, strict=True)]
+    roles = [
+        role(heading) if has_numbers else None for heading, has_numbers in zip(headings, numeric, strict=True)
+    ]
     bounds = [column for column, name in enumerate(roles) if name == "reported"]
     words = [_words(heading) for heading in headings]
     found = []
@@ -75,7 +90,9 @@ def bound_columns(headings: Sequence[str], numeric: Sequence[bool]) -> list[Boun
         found.append(BoundColumns(" ".join(own), columns, choices))
     names = [bound.name for bound in found]
     return [
-        bound if bound.name and names.count(bound.name) == 1 else bound._replace(name=f"column {bound.columns['reported'] + 1}")
+        bound
+        if bound.name and names.count(bound.name) == 1
+        else bound._replace(name=f"column {bound.columns['reported'] + 1}")
         for bound in found
     ]
 

@@ -28,7 +28,10 @@ def save(prospects: list[Prospect], paper: str, folder: Path) -> list[Path]:
     kept = []
     for prospect in prospects:
         # The byte-order mark tells a spreadsheet that the file is UTF-8.
-        contents = {"csv": _csv(prospect.table).encode("utf-8-sig"), "toml": draft_spec(prospect, Path(paper).name).encode()}
+        contents = {
+            "csv": _csv(prospect.table).encode("utf-8-sig"),
+            "toml": draft_spec(prospect, Path(paper).name).encode(),
+        }
         for suffix, data in contents.items():
             path = folder / f"{prospect.stem}.{suffix}"
             if not path.exists():
@@ -52,5 +55,9 @@ def _csv(table: Table) -> str:
 
 def _inert(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula. Readers of CSV drop the space again."""
-    harmless = not re.match("[-+=@]", cell) or cell == "-" or (is_number(cell) and re.fullmatch(r"[-+][\d.,e±% -]+", cell))
+    harmless = (
+        not re.match("[-+=@]", cell)
+        or cell == "-"
+        or (is_number(cell) and re.fullmatch(r"[-+][\d.,e±% -]+", cell))
+    )
     return cell if harmless else f" {cell}"

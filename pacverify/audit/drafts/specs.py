@@ -14,7 +14,7 @@ from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 
 _MEANINGS = {
-    "n": "the examples that the bound is computed on",
+    "n": "the sample size, without any examples that the prior was learnt on",
     "delta": "the bound's failure probability",
     "mc_samples": "the Monte Carlo sample",
     "mc_delta": "δ′, the Monte Carlo correction's failure probability",
@@ -26,7 +26,9 @@ def draft_spec(prospect: Prospect, paper: str) -> str:
     """Nothing in it comes from trying what fits: that would hide the very mismatch that an audit is for."""
     source = prospect.source
     parts = [
-        _comment(f"{source.name} on page {source.page} of {paper}: {shorten(source.caption, 180)}"),
+        _comment(
+            f"{source.name} on page {source.page} of {paper}: {textwrap.shorten(source.caption, 170, placeholder=' …')}"
+        ),
         f"version = {VERSION}",
         f"table = {_quoted(source.name)}",
         *["transposed = true"] * prospect.transposed,
@@ -50,7 +52,9 @@ def draft_spec(prospect: Prospect, paper: str) -> str:
 
 def _comment(text: str, indent: str = "") -> str:
     start = f"# {indent}"
-    return textwrap.fill(one_line(text), 108, initial_indent=start, subsequent_indent=start, break_on_hyphens=False)
+    return textwrap.fill(
+        one_line(text), 108, initial_indent=start, subsequent_indent=start, break_on_hyphens=False
+    )
 
 
 def _quoted(text: str) -> str:
@@ -136,4 +140,6 @@ def _reference(headings: list[str], column: int) -> str:
 
 def _listing(prospect: Prospect, only: list[int] | None) -> str:
     columns = range(len(prospect.headings)) if only is None else only
-    return (", " if only is None else " or ").join(f"#{c + 1} {_quoted(shorten(prospect.headings[c], 40))}" for c in columns)
+    return (", " if only is None else " or ").join(
+        f"#{c + 1} {_quoted(shorten(prospect.headings[c], 40))}" for c in columns
+    )

@@ -7,7 +7,7 @@ import shlex
 from pathlib import Path
 
 from pacverify.audit.drafts.prospects import Prospect, read_prospects, recognise
-from pacverify.audit.drafts.roles import is_on_risk, mentions_bounds
+from pacverify.audit.drafts.roles import mentions_bounds
 from pacverify.audit.drafts.saving import default_folder
 from pacverify.audit.tables.formats.pdf import NO_PROSE, NO_TABLES
 from pacverify.audit.tables.read.sources import read_tables
@@ -15,7 +15,9 @@ from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
 from pacverify.core.findings import Finding, Report, Verdict
 
-_TABLE_TEXT = re.compile(r"\\begin\{(?:tabular|longtable|tblr|NiceTabular).{0,4000}|^ *\|.*\n *\|[ :]*-", re.S)
+_TABLE_TEXT = re.compile(
+    r"\\begin\{(?:tabular|longtable|tblr|NiceTabular).{0,4000}|^ *\|.*\n *\|[ :]*-", re.S
+)
 _MAX_POINTERS = 10  # for one file
 
 
@@ -26,14 +28,13 @@ def survey_pdf(path: str, table: str | None = None) -> Report:
         labels = ", ".join(dict.fromkeys(prospect.source.label for prospect in prospects)) or "none"
         prospects = [prospect for prospect in prospects if table.casefold() in prospect.table.names]
         if not prospects:
-            raise InputError(" ".join([f"{path}: there is no table {shorten(table)!r}; it has {labels}.", *paper.notes]))
+            raise InputError(
+                " ".join([f"{path}: there is no table {shorten(table)!r}; it has {labels}.", *paper.notes])
+            )
     wanted = [prospect for prospect in prospects if table is not None or prospect.may_hold_bounds]
     findings: list[Finding] = []
     notes = [note for prospect in wanted for note in prospect.table.notes]
-    for prospect in wanted:
-        flagged, questions = _below_own_risk(prospect, path)
-        findings += [_needs(prospect, path), *flagged]
-        notes += questions
+    findings += [_needs(prospect, path) for prospect in wanted]
     if others := [prospect.source.name for prospect in prospects if prospect not in wanted]:
         notes.append(f"No bound was recognised in {', '.join(others)}.")
     notes += [f"{NO_TABLES[0].upper()}{NO_TABLES[1:]}."] * (not prospects)
@@ -56,8 +57,14 @@ def audit_command(prospect: Prospect, path: str, folder: Path) -> str:
 def holdings(prospect: Prospect) -> str:
     """Where a table's bounds are, in words."""
     if not prospect.bounds:
-        return "may hold bounds, though no column is headed as one" if prospect.may_hold_bounds else "no bound recognised"
-    headings = [repr(one_line(shorten(prospect.headings[b.columns["reported"]], 40))) for b in prospect.bounds]
+        return (
+            "may hold bounds, though no column is headed as one"
+            if prospect.may_hold_bounds
+            else "no bound recognised"
+        )
+    headings = [
+        repr(one_line(shorten(prospect.headings[b.columns["reported"]], 40))) for b in prospect.bounds
+    ]
     more = f" and {len(headings) - 3} more" * (len(headings) > 3)
     return f"bounds in {'the row ' * prospect.transposed}{', '.join(headings[:3])}{more}"
 
@@ -65,30 +72,10 @@ def holdings(prospect: Prospect) -> str:
 def _needs(prospect: Prospect, path: str) -> Finding:
     source, needs = prospect.source, prospect.needs()
     command = audit_command(prospect, path, default_folder(path))
-    message = f"page {source.page}, {len(prospect.table.records)} rows, {holdings(prospect)}. To confirm: {'; '.join(needs)}"
+    message = f"page {source.page}, {len(prospect.table.records)} rows, {holdings(prospect)}"
+    message += f". It would need: {'; '.join(needs)}"
     details = {"table": source.label, "page": source.page, "box": source.box, "needs": needs, "next": command}
     return Finding(source.name, Verdict.UNCHECKED, message, path, details=details)
-
-
-def _below_own_risk(prospect: Prospect, path: str) -> tuple[list[Finding], list[str]]:
-    table = transposed(prospect.table) if prospect.transposed else prospect.table
-    findings, questions = [], []
-    for bound in prospect.bounds:
-        reported, risk = bound.columns["reported"], bound.columns.get("risk")
-        if risk is None or not is_on_risk(table.headings[reported], prospect.source.caption):
-            continue
-        flagged = below_own_risk(table, reported, risk, path)
-        bounds, risks = (repr(one_line(table.headings[column])) for column in (reported, risk))
-        # Nobody has confirmed the columns, and one that fails row after row more likely means something else.
-        if 3 * len(flagged) > len(table.records):
-            questions.append(
-                f"In {len(flagged)} of the {len(table.records)} rows of {prospect.source.name}, {bounds} is not above "
-                f"{risks}. Does it bound another quantity, or is it in other units?"
-            )
-        elif flagged:
-            findings += flagged
-            questions.append(f"In {prospect.source.name}, {bounds} was taken as a bound on the risk, and {risks} as its empirical risk.")
-    return findings, questions
 
 
 def table_pointers(path: str, text: str) -> list[str]:
@@ -105,8 +92,15 @@ def table_pointers(path: str, text: str) -> list[str]:
         if bounds:
             command = ["pacverify", "audit", path, "--as", "table", "--table", table.label or str(number)]
             command += ["--transposed"] * is_transposed
-            command += [word for name, c in bounds[0].columns.items() for word in ("--column", f"{name}=#{c + 1}")]
-            command += [word for name in ("n", "delta") if name not in bounds[0].columns for word in ("--set", f"{name}=VALUE")]
+            command += [
+                word for name, c in bounds[0].columns.items() for word in ("--column", f"{name}=#{c + 1}")
+            ]
+            command += [
+                word
+                for name in ("n", "delta")
+                if name not in bounds[0].columns
+                for word in ("--set", f"{name}=VALUE")
+            ]
             heading = one_line(shorten(headings[bounds[0].columns["reported"]], 40))
             notes.append(
                 f"{path}:{table.records[0].line}: a table seems to hold bounds ({heading!r}), which were not "

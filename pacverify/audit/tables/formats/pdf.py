@@ -8,7 +8,9 @@ from pacverify.audit.tables.read.table import Origin, Table, TableRow
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
 
-NO_PROSE = "Only tables are read from a PDF. The formulas in its prose are not audited; for those, give the LaTeX source."
+NO_PROSE = (
+    "Only a PDF's tables are read. The formulas in its prose are not audited; for those, give the source."
+)
 NO_TABLES = 'no table was found; only those with a caption such as "Table 1" are read'
 
 
@@ -18,7 +20,11 @@ def pdf_tables(name: str) -> list[Table]:
         raise InputError(" ".join([f"{name}: {NO_TABLES}.", *paper.notes]))
     tables = [as_table(table) for table in paper.tables]
     for table in tables:
-        table.notes = [*table.notes, *(note for note in paper.notes if note.startswith(f"{table.label} ")), NO_PROSE]
+        table.notes = [
+            *table.notes,
+            *(note for note in paper.notes if note.startswith(f"{table.label} ")),
+            NO_PROSE,
+        ]
     return tables
 
 
@@ -28,7 +34,11 @@ def as_table(table: PdfTable) -> Table:
             number,
             [cell.text for cell in cells],
             section=section,
-            origins={column: Origin(table.page, cell.box, cell.doubt) for column, cell in enumerate(cells) if cell.box},
+            origins={
+                column: Origin(table.page, cell.box, cell.doubt)
+                for column, cell in enumerate(cells)
+                if cell.box
+            },
         )
         for number, (cells, section) in enumerate(zip(table.cells, table.sections, strict=True), 1)
     ]
@@ -37,7 +47,14 @@ def as_table(table: PdfTable) -> Table:
         headings = rows.pop(0).cells
         notes.append(f"{table.name} has no row of words on top, so its first row is taken as the headings.")
     if table.skipped:
-        lines = "; ".join(repr(one_line(shorten(line, 40))) for line in table.skipped[:3]) + "; …" * (len(table.skipped) > 3)
-        notes.append(f"{len(table.skipped)} line(s) at {table.name} on page {table.page} are in no row, and are not read: {lines}.")
-    names = dict.fromkeys(text for name in (table.name, table.label) for text in (name, name.removeprefix("Table ")))
+        lines = "; ".join(repr(one_line(shorten(line, 40))) for line in table.skipped[:3]) + "; …" * (
+            len(table.skipped) > 3
+        )
+        notes.append(
+            f"{len(table.skipped)} line(s) at {table.name} on page {table.page} are in no row, "
+            f"and are not read: {lines}."
+        )
+    names = dict.fromkeys(
+        text for name in (table.name, table.label) for text in (name, name.removeprefix("Table "))
+    )
     return Table(headings, rows, table.label, names=[name.casefold() for name in names], notes=notes)
