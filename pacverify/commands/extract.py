@@ -73,10 +73,8 @@ def _show(prospect: Prospect) -> None:
 
     table = prospect.source
     size = f"{len(table.cells)} rows of {len(table.header)}"
-    say(
-        f"{table.name}, page {table.page}, {size}: {one_line(textwrap.shorten(table.caption, 70, placeholder=' …'))}",
-        wrap=4,
-    )
+    caption = textwrap.shorten(table.caption, 70, placeholder=" …")
+    say(f"{table.name}, page {table.page}, {size}: {one_line(caption)}", wrap=4)
     if prospect.may_hold_bounds:
         say(f"  {holdings(prospect)}", wrap=4)
     doubts = table.doubts

@@ -12,6 +12,7 @@ from pacverify.audit.pdf.layout.pieces import is_number
 from pacverify.audit.pdf.reader import read_pdf
 from pacverify.audit.pdf.tables import Paper, PdfTable
 from pacverify.audit.tables.formats.pdf import as_table
+from pacverify.audit.tables.read.cells import is_missing
 from pacverify.audit.tables.read.table import Table
 
 _DIVERGENCES = {"kl", "kl_per_n", "kl_bits"}
@@ -28,7 +29,7 @@ class Prospect:
 
     @property
     def may_hold_bounds(self) -> bool:
-        texts = (self.source.caption, *self.source.header)
+        texts = (self.source.caption, *self.source.header, *(row[0].text for row in self.source.cells))
         return bool(self.bounds) or (any(numeric_columns(self.table)) and any(map(mentions_bounds, texts)))
 
     @property
@@ -50,18 +51,16 @@ class Prospect:
 
     def needs(self) -> list[str]:
         """What the reviewer has to give or confirm, in words."""
-        needs = ["the column of the bound"] * (not self.bounds)
-        needs += ["the column of the empirical risk"] * (not self.has("risk", "accuracy"))
-        if self.has_only_complexity:
-            return [*needs, "the formula"]
-        needs += ["the column of KL (with none, the KL that each bound implies is given)"] * (
-            not self.has_divergence
-        )
-        for name in ("n", "delta"):
-            stated = " or ".join(f"{one.value} on page {one.page}" for one in self.candidates[name][:3])
-            needs += [f"{name} ({f'stated as {stated}' if stated else 'not found in the text'})"] * (
-                not self.has(name)
-            )
+        present = {
+            "the bound": bool(self.bounds),
+            "the empirical risk": self.has("risk", "accuracy"),
+            "KL (optional)": self.has_divergence or self.has_only_complexity,
+        }
+        absent = [name for name, has in present.items() if not has]
+        needs = [f"a column for {', for '.join(absent)}"] * bool(absent)
+        for name in () if self.has_only_complexity else ("n", "delta"):
+            stated = ", ".join(f"{one.value} on p. {one.page}" for one in self.candidates[name][:3])
+            needs += [f"{name} ({stated or 'not found in the text'})"] * (not self.has(name))
         return [*needs, "the formula"]
 
     def to_dict(self) -> dict[str, Any]:
@@ -96,8 +95,9 @@ def recognise(table: Table) -> tuple[list[str], bool, list[BoundColumns]]:
 
 
 def numeric_columns(table: Table) -> list[bool]:
+    """Dashes do not count, and a number in brackets is a remark on its neighbour."""
     rows = [row.cells for row in table.records[:200]]
-    return [
-        3 * sum(is_number(cells[column]) for cells in rows) > len(rows)
-        for column in range(len(table.headings))
-    ]
+    filled = (
+        [row[column] for row in rows if not is_missing(row[column])] for column in range(len(table.headings))
+    )
+    return [2 * sum(is_number(cell) and cell[0] != "(" for cell in cells) > len(cells) for cells in filled]

@@ -25,10 +25,9 @@ _CORRECTED = "kl_inverse(risk, log(2/mc_delta)/mc_samples)"
 def draft_spec(prospect: Prospect, paper: str) -> str:
     """Nothing in it comes from trying what fits: that would hide the very mismatch that an audit is for."""
     source = prospect.source
+    caption = textwrap.shorten(source.caption, 170, placeholder=" …")
     parts = [
-        _comment(
-            f"{source.name} on page {source.page} of {paper}: {textwrap.shorten(source.caption, 170, placeholder=' …')}"
-        ),
+        _comment(f"{source.name} on page {source.page} of {paper}: {caption}"),
         f"version = {VERSION}",
         f"table = {_quoted(source.name)}",
         *["transposed = true"] * prospect.transposed,
