@@ -13,6 +13,7 @@ from pacverify.audit.pdf.reader import read_pdf
 from pacverify.audit.pdf.tables import Paper, PdfTable
 from pacverify.audit.tables.formats.pdf import as_table
 from pacverify.audit.tables.read.cells import is_missing
+from pacverify.audit.tables.read.reshaping import transposed
 from pacverify.audit.tables.read.table import Table
 
 _DIVERGENCES = {"kl", "kl_per_n", "kl_bits"}
@@ -91,6 +92,12 @@ def read_prospects(path: str | os.PathLike[str]) -> tuple[Paper, list[Prospect]]
 def recognise(table: Table) -> tuple[list[str], bool, list[BoundColumns]]:
     """The headings, whether they run down the first column, and the bounds among them."""
     bounds = bound_columns(table.headings, numeric_columns(table))
+    if not bounds and len(table.headings) > 1:
+        turned = transposed(table)
+        down = bound_columns(turned.headings, numeric_columns(turned))
+        # Rows that are named for one bound after another are methods, and not quantities.
+        if any(len(bound.columns) + len(bound.choices) > 1 for bound in down):
+            return turned.headings, True, down
     return table.headings, False, bounds
 
 

@@ -7,10 +7,12 @@ import shlex
 from pathlib import Path
 
 from pacverify.audit.drafts.prospects import Prospect, read_prospects, recognise
-from pacverify.audit.drafts.roles import mentions_bounds
+from pacverify.audit.drafts.roles import is_on_risk, mentions_bounds
 from pacverify.audit.drafts.saving import default_folder
+from pacverify.audit.tables.check.own_risk import below_own_risk
+from pacverify.audit.tables.formats.files import read_tables
 from pacverify.audit.tables.formats.pdf import NO_PROSE, NO_TABLES
-from pacverify.audit.tables.read.sources import read_tables
+from pacverify.audit.tables.read.reshaping import transposed
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
 from pacverify.core.findings import Finding, Report, Verdict
@@ -34,7 +36,10 @@ def survey_pdf(path: str, table: str | None = None) -> Report:
     wanted = [prospect for prospect in prospects if table is not None or prospect.may_hold_bounds]
     findings: list[Finding] = []
     notes = [note for prospect in wanted for note in prospect.table.notes]
-    findings += [_needs(prospect, path) for prospect in wanted]
+    for prospect in wanted:
+        flagged, questions = _below_own_risk(prospect, path)
+        findings += [_needs(prospect, path), *flagged]
+        notes += questions
     if others := [prospect.source.name for prospect in prospects if prospect not in wanted]:
         notes.append(f"No bound was recognised in {', '.join(others)}.")
     notes += [f"{NO_TABLES[0].upper()}{NO_TABLES[1:]}."] * (not prospects)
@@ -76,6 +81,30 @@ def _needs(prospect: Prospect, path: str) -> Finding:
     message += f". It would need: {'; '.join(needs)}"
     details = {"table": source.label, "page": source.page, "box": source.box, "needs": needs, "next": command}
     return Finding(source.name, Verdict.UNCHECKED, message, path, details=details)
+
+
+def _below_own_risk(prospect: Prospect, path: str) -> tuple[list[Finding], list[str]]:
+    table = transposed(prospect.table) if prospect.transposed else prospect.table
+    findings, questions = [], []
+    for bound in prospect.bounds:
+        reported, risk = bound.columns["reported"], bound.columns.get("risk")
+        if risk is None or not is_on_risk(table.headings[reported], prospect.source.caption):
+            continue
+        flagged = below_own_risk(table, reported, risk, path)
+        bounds, risks = (repr(one_line(table.headings[column])) for column in (reported, risk))
+        # Nobody has confirmed the columns, and one that fails row after row more likely means something else.
+        if 3 * len(flagged) > len(table.records):
+            questions.append(
+                f"In {len(flagged)} of the {len(table.records)} rows of {prospect.source.name}, {bounds} "
+                f"is not above {risks}. Does it bound another quantity, or is it in other units?"
+            )
+        elif flagged:
+            findings += flagged
+            questions.append(
+                f"In {prospect.source.name}, {bounds} was taken as a bound on the risk, "
+                f"and {risks} as its empirical risk."
+            )
+    return findings, questions
 
 
 def table_pointers(path: str, text: str) -> list[str]:
