@@ -12,9 +12,9 @@ from pacverify.audit.pdf.layout.pieces import is_number
 from pacverify.audit.pdf.reader import read_pdf
 from pacverify.audit.pdf.tables import Paper, PdfTable
 from pacverify.audit.tables.formats.pdf import as_table
-from pacverify.audit.tables.read.cells import is_missing
 from pacverify.audit.tables.read.reshaping import transposed
 from pacverify.audit.tables.read.table import Table
+from pacverify.core.tables.cells import is_missing
 
 _DIVERGENCES = {"kl", "kl_per_n", "kl_bits"}
 

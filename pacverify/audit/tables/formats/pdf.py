@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pacverify.audit.pdf.reader import read_pdf
 from pacverify.audit.pdf.tables import PdfTable
-from pacverify.audit.tables.read.table import Origin, Table, TableRow
+from pacverify.audit.tables.read.table import Origin, Table, TableRow, refuse_totals
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
 
@@ -46,6 +46,7 @@ def as_table(table: PdfTable) -> Table:
     if not any(headings) and len(rows) > 1 and any(map(str.isalpha, rows[0].cells[0])):
         headings = rows.pop(0).cells
         notes.append(f"{table.name} has no row of words on top, so its first row is taken as the headings.")
+    refuse_totals(rows)
     if table.skipped:
         lines = "; ".join(repr(one_line(shorten(line, 40))) for line in table.skipped[:3]) + "; …" * (
             len(table.skipped) > 3
