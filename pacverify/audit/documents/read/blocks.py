@@ -22,9 +22,8 @@ _CODE = re.compile(
     r"|[^=]==[^=]|[-+*/]=|<-[^-]|[^:]//|&&|[;{][ \t]*$|^[ \t]*(?:for|while|if) .*\b(?:range|do)\b",
     re.MULTILINE,
 )
-_FRAMED = re.compile(
-    r"^([ \t│║┃]*+)([^│║┃\n]*+)([ \t│║┃]*+)$", re.MULTILINE
-)  # a line of a box, not of a table
+_WALL = "[│║┃]"
+_FRAMED = re.compile(r"^([ \t│║┃]*+)([^│║┃\n]*+)([ \t│║┃]*+)$", re.MULTILINE)
 _DRAWING = re.compile(r"[\u2500-\u259f]+|[-=_+]{4,}")
 _MOST_NESTED = 5
 
@@ -77,9 +76,15 @@ def _verbatim(body: str) -> str:
     """A block in no language: hidden if it has any sign of code, and else read without its frame."""
     if _CODE.search(body):
         return filled(body, OPAQUE)
-    body = _FRAMED.sub(lambda line: " " * len(line[1]) + line[2] + " " * len(line[3]), body)
-    body = re.sub("[│║┃]", ";", body)
+    body = re.sub(_WALL, ";", _FRAMED.sub(_unframed, body))
     return _DRAWING.sub(lambda drawing: OPAQUE * len(drawing[0]), body)
+
+
+def _unframed(line: re.Match[str]) -> str:
+    """A line of a box has as many walls on each side. A table keeps its walls, which part its cells."""
+    left, words, right = line.groups()
+    is_boxed = len(re.findall(_WALL, left)) <= max(1, len(re.findall(_WALL, right)))
+    return " " * len(left) + words + " " * len(right) if is_boxed else line[0]
 
 
 def mask_rst_blocks(text: str) -> str:
