@@ -13,6 +13,7 @@ from pacverify.numeric.float64 import *  # noqa: F403
 
 if TYPE_CHECKING:
     from pacverify.audit.documents.auditor import audit_document as audit_document
+    from pacverify.audit.pdf.reader import extract_tables as extract_tables
     from pacverify.audit.tables.auditor import audit_table as audit_table
     from pacverify.core.findings import Finding as Finding
     from pacverify.core.findings import Report as Report
@@ -29,6 +30,7 @@ else:
         globals(),
         {
             "audit.documents.auditor": ["audit_document"],
+            "audit.pdf.reader": ["extract_tables"],
             "audit.tables.auditor": ["audit_table"],
             "core.findings": ["Finding", "Report", "Verdict"],
             "numeric.certificates.certification": ["certificates"],

@@ -10,6 +10,7 @@ from pacverify.bounds.entry import Bound
 
 ROOT = Path(__file__).parents[1]
 MARK = "Generated from the catalogue by tools/generate.py"
+LONGEST_FORMULA = 300  # past this, the entry's meaning says it better
 
 
 def _arguments(names: tuple[str, ...], kind: str) -> str:
@@ -31,7 +32,10 @@ def _float64_stub() -> str:
         "from pacverify.numeric.float64.gibbs import GibbsPosterior as GibbsPosterior\n"
         "from pacverify.numeric.float64.gibbs import gibbs_posterior as gibbs_posterior\n\n"
         + _overloads("kl_inverse_gradient", CATALOGUE["kl_inverse"].names, "tuple[{}, {}]")
-        + "".join(_overloads(name, entry.names) for name, entry in CATALOGUE.items())
+        + "".join(
+            _overloads(name, entry.names, "float" if entry.summed else "{}")
+            for name, entry in CATALOGUE.items()
+        )
     )
 
 
@@ -41,7 +45,7 @@ def _certified_stub() -> str:
         "from pacverify.numeric.certified.rounding import Rounding\n\n"
     ) + "".join(
         f"def {name}({_arguments(entry.names, 'Real')}, *, digits: int = 50, "
-        f'rounding: Rounding = "{"up" if entry.is_certificate else "nearest"}") -> Enclosure: ...\n'
+        f'rounding: Rounding = "{entry.rounding}") -> Enclosure: ...\n'
         for name, entry in CATALOGUE.items()
     )
 
@@ -49,7 +53,7 @@ def _certified_stub() -> str:
 def _section(entry: Bound) -> str:
     domain = [f"`{parameter.name}` {parameter.domain}" for parameter in entry.parameters]
     rows = {
-        "Formula": entry.formula and f"`{entry.formula}`",
+        "Formula": 0 < len(entry.formula or "") < LONGEST_FORMULA and f"`{entry.formula}`",
         "Domain": "; ".join([*domain, *(f"`{condition}`" for condition in entry.conditions)]),
         "Edges": entry.edges,
         "Hypotheses": "; ".join(entry.hypotheses),

@@ -12,11 +12,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from pacverify.core.errors import FormulaError, InputError, LimitError, quoting, shorten
 from pacverify.core.limits import MAX_DIGITS, MAX_EXPONENT
 from pacverify.core.printed import Printed
 from pacverify.formulas.names import canonical
 from pacverify.formulas.plain import parse_formula
+from pacverify.numeric.arguments import plain
 from pacverify.numeric.certified.intervals import Input, UnsureError, Value
 from pacverify.numeric.certified.program import Program
 from pacverify.numeric.certified.rounding import (
@@ -35,7 +38,7 @@ _INFINITIES = {
     sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("oo", "inf", "infinity", "∞")
 }
 
-Real = Any  # str, int, float, Fraction, Decimal or an mpmath number
+Real = Any  # str, int, float, Fraction, Decimal, an mpmath number or a tensor of one number
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,6 +149,9 @@ def read_number(number: Real, name: str) -> Fraction | float:
     """An input as an exact fraction or an infinity. A float stands for its exact binary value."""
     if isinstance(number, str | Decimal):
         return _read_text(str(number).strip(), name)
+    if hasattr(number, "detach") or isinstance(number, np.ndarray):
+        held = np.asarray(plain(number))
+        number = held.item() if held.size == 1 else number
     if isinstance(number, numbers.Rational) and not isinstance(number, bool):
         return (
             number

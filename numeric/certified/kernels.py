@@ -25,7 +25,7 @@ from pacverify.numeric.certified.intervals import (
 )
 from pacverify.numeric.certified.precision import current_bits
 from pacverify.numeric.certified.rounding import describe
-from pacverify.numeric.functions import binomial, divergence, geometric
+from pacverify.numeric.functions import bernstein, binomial, c_bound, divergence, geometric, transductive
 
 
 def _above_floor(end: Point, domain: Domain) -> bool:
@@ -105,6 +105,10 @@ _ON_VALUES: dict[str, Callable[..., Value]] = {
     "pac_bayes_catoni_geometric": partial(
         _at_corners, "pac_bayes_catoni_geometric", geometric.catoni_geometric
     ),
+    "pac_bayes_unexpected_bernstein": bernstein.unexpected_bernstein,
+    "majority_vote_c2": c_bound.majority_vote_c2,
+    "transductive_inverse": partial(_at_corners, "transductive_inverse", transductive.inverse),
+    "transductive_constant": transductive.constant,
 }
 # These check their own arguments. A function that is in neither table is evaluated from its closed form.
 SELF_CHECKING = arithmetic.FUNCTIONS | special.FUNCTIONS

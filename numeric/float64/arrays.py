@@ -6,15 +6,19 @@ import inspect
 import math
 import numbers
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, NoReturn, TypeVar
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache, wraps
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pacverify.bounds import CATALOGUE
+from pacverify.bounds.entry import Bound
 from pacverify.core.errors import InputError, shorten
 from pacverify.formulas.domains import Domain
+from pacverify.numeric.arguments import broadcast, plain
 from pacverify.numeric.solvers.float_root import Array as Array
 
 Routine = TypeVar("Routine", bound=Callable[..., Any])
@@ -34,8 +38,37 @@ def round_up(values: Array, cap: float = np.inf) -> Array:
     return values
 
 
+def sum_up(*terms: Array) -> Array:
+    """A sum that is never below the true one, for terms of either sign that each err by 2 ulp at most."""
+    total, size = terms[0], abs(terms[0])
+    for term in terms[1:]:
+        total, size = total + term, size + abs(term)
+    # A sum that has overflowed downward, or met ∞ − ∞, is not known.
+    return np.fmin(total + (size * ((4 + len(terms)) * 2.0**-53) + 2.0**-1070), np.inf)
+
+
 def round_up_float(value: float) -> float:
     return value + MARGIN_ULPS * math.ulp(value)
+
+
+def by_certified(name: str, *arrays: Array) -> Array:
+    """The certified function at each distinct input, rounded to its safe side. It is slow."""
+    from pacverify.numeric.certified import named  # Arb is slow to import
+
+    direction = -1 if CATALOGUE[name].side == "lower" else 1
+
+    @cache
+    def value(*inputs: float) -> float:
+        enclosure = getattr(named, name)(*inputs, digits=17, rounding="up" if direction > 0 else "down")
+        return outward(enclosure.value, direction)
+
+    return np.array(list(map(value, *(array.tolist() for array in arrays))), dtype=np.float64)
+
+
+def outward(exact: Fraction | Decimal, direction: int) -> float:
+    nearest = float(exact)
+    inside = Fraction(nearest) < exact if direction > 0 else Fraction(nearest) > exact
+    return math.nextafter(nearest, direction * math.inf) if inside else nearest
 
 
 def plain_numbers(*arguments: object) -> bool:
@@ -50,14 +83,14 @@ def routine(function: Routine) -> Routine:
 
 
 def blockwise(kernel: Callable[..., Array]) -> Callable[..., Any]:
-    """Export a kernel as the routine of the entry that it is named for, capped as that says."""
+    """Export a kernel as the routine of the entry that it is named for."""
     name, signature = kernel.__name__, inspect.signature(kernel)
-    cap = CATALOGUE[name].values.high
+    cap = float(CATALOGUE[name].values.high)
 
     @wraps(kernel)
     def function(*arguments: ArrayLike, **named: ArrayLike) -> Any:
         given = signature.bind(*arguments, **named).args
-        return elementwise(name, lambda *blocks: np.minimum(kernel(*blocks), cap), *given)
+        return elementwise(name, lambda *blocks: np.fmin(kernel(*blocks), cap), *given)
 
     return routine(function)
 
@@ -69,14 +102,23 @@ def elementwise(name: str, kernel: Callable[..., Array], *arguments: ArrayLike) 
 
 def checked(name: str, *arguments: ArrayLike) -> list[NDArray[Any]]:
     """The arguments as arrays that broadcast together, each within its domain in the catalogue."""
-    parameters = CATALOGUE[name].parameters
-    arrays = [read(value, each.name, each.domain) for value, each in zip(arguments, parameters, strict=True)]
-    try:
-        np.broadcast(*arrays)
-    except ValueError:
-        shapes = ", ".join(f"{each.name} {a.shape}" for each, a in zip(parameters, arrays, strict=True))
-        raise InputError(f"the shapes do not broadcast together: {shapes}") from None
+    entry = CATALOGUE[name]
+    arrays = [
+        read(value, each.name, each.domain) for value, each in zip(arguments, entry.parameters, strict=True)
+    ]
+    broadcast(entry, arrays)
+    if entry.conditions:
+        _check_conditions(entry, dict(zip(entry.names, arrays, strict=True)))
     return arrays
+
+
+def _check_conditions(entry: Bound, arrays: dict[str, NDArray[Any]]) -> None:
+    from pacverify.numeric.float64.conditions import broken  # the parser is slow to import
+
+    if found := broken(entry, arrays):
+        text, names, bad = found
+        places = (_first(name, np.broadcast_to(arrays[name], bad.shape), bad) for name in names)
+        raise InputError(f"{entry.name} needs {text}, but {' and '.join(f'{p} is {v}' for p, v in places)}")
 
 
 def apply(kernel: Callable[..., Any], arrays: list[NDArray[Any]], outputs: int = 1) -> Any:
@@ -114,15 +156,15 @@ def read(argument: ArrayLike, name: str, domain: Domain) -> NDArray[Any]:
             inside = (wide >= domain.low) if domain.low_closed else (wide > domain.low)
             inside &= (wide <= domain.high) if domain.high_closed else (wide < domain.high)
             inside &= (wide == np.floor(wide)) | (not domain.whole)
-        refuse(name, str(domain), array, ~inside)
+        place, value = _first(name, array, ~inside)
+        raise InputError(f"{place} must be {domain}, but is {value}")
     return array
 
 
-def refuse(name: str, requirement: str, array: NDArray[Any], bad: NDArray[np.bool_]) -> NoReturn:
-    """Raise for the first bad element, with its value and its index."""
+def _first(name: str, array: NDArray[Any], bad: NDArray[np.bool_]) -> tuple[str, Any]:
+    """The first bad element's place and value."""
     index = np.unravel_index(np.argmax(bad), array.shape)
-    place = f"{name}[{', '.join(map(str, index))}]" if index else name
-    raise InputError(f"{place} must be {requirement}, but is {array[index]}")
+    return f"{name}[{', '.join(map(str, index))}]" if index else name, array[index]
 
 
 def _all_whole(array: NDArray[Any]) -> bool:
@@ -133,7 +175,7 @@ def _real_array(argument: ArrayLike, name: str) -> NDArray[Any]:
     if isinstance(argument, np.ndarray) and type(argument) is not np.ndarray and np.ma.is_masked(argument):
         raise InputError(f"{name} has masked entries; fill them or leave them out")
     try:
-        array = np.asarray(argument)
+        array = np.asarray(plain(argument))
         if array.dtype == object and all(isinstance(entry, numbers.Number) for entry in array.flat):
             array = array.astype(np.float64)
     except OverflowError:

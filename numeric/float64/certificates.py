@@ -86,3 +86,30 @@ def pac_bayes_catoni_geometric(risk: Array, kl: Array, n: Array, delta: Array, r
     0.1665046864
     """
     return catoni.geometric(risk, kl - np.log(delta), n, ratio)
+
+
+def complexity_up(kl: Array, n: Array, delta: Array, factor: Array | float) -> Array:
+    """(kl + log(factor·√n/δ))/n, rounded up."""
+    return round_up((kl + (np.log(factor * np.sqrt(n)) - np.log(delta))) / n)
+
+
+@blockwise
+def holdout_kl(risk: Array, n: Array, delta: Array) -> Array:
+    """The kl bound for one predictor that was fixed before its n test points were drawn.
+
+    >>> round(holdout_kl(0.1, 100, 0.05), 10)
+    0.1888293378
+    """
+    # The least float makes up for a complexity that has lost bits to underflow.
+    return inverse.upper(risk, -np.log(delta) / n + 5e-324)
+
+
+@blockwise
+def pac_bayes_dziugaite_roy(risk: Array, kl: Array, n: Array, delta: Array, j: Array) -> Array:
+    """PAC-Bayes-kl for the j-th of a sequence of priors, where j may be chosen from the data.
+
+    >>> round(pac_bayes_dziugaite_roy(0.028, 5144, 55000, 0.025, 400), 10)
+    0.1609735827
+    """
+    confidence = 2 * np.log(j) + np.log(n) - np.log(delta) + math.log(math.pi**2 / 6)
+    return inverse.upper(risk, (kl + confidence) / (n - 1))

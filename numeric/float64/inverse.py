@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import expm1, log1p, sqrt
+from math import exp, expm1, log1p, sqrt
 from typing import Any
 
 import numpy as np
@@ -118,10 +118,16 @@ def kl_inverse_lower(risk: Any, complexity: Any) -> Any:
     >>> round(kl_inverse_lower(0.1, 0.05), 12)
     0.031278396272
     """
-    return elementwise("kl_inverse_lower", _lower, risk, complexity)
+    if isinstance(risk, float) and isinstance(complexity, float) and 0.0 < risk < 1.0:
+        r, c = float(risk), float(complexity)
+        if _QUICK_RISK < c < FAR * r:
+            t = roots.one_root(1.0 - r, r, c)[0]
+            return r * (exp(-t) * (1.0 - (16.0 + 5.0 * t) * _UNIT_ROUNDOFF))
+    return elementwise("kl_inverse_lower", lower, risk, complexity)
 
 
-def _lower(risk: Array, complexity: Array) -> Array:
+def lower(risk: Array, complexity: Array) -> Array:
+    """kl_inverse_lower on one block."""
     r, c, _ = roots.lift(risk, complexity)
     t = np.where(r < 1, roots.solve(1 - r, r, c)[0], c)
     # p = r e^−t turns the absolute error of t, which grows with t, into a relative one.
@@ -159,6 +165,12 @@ def kl_inverse_gradient(risk: Any, complexity: Any) -> Any:
     >>> [round(slope, 10) for slope in kl_inverse_gradient(0.1, 0.05)]
     [1.3322523398, 1.4294304635]
     """
+    if isinstance(risk, float) and isinstance(complexity, float) and _QUICK_RISK < risk < 1.0:
+        r, s, c = float(risk), 1.0 - float(risk), float(complexity)
+        if _QUICK_RISK < c < FAR * s:
+            t, temperature = roots.one_root(r, s, c)
+            slope = (s - r / expm1(-t)) * exp(-t)
+            return temperature * slope, slope
     return apply(_gradient, checked("kl_inverse", risk, complexity), outputs=2)
 
 

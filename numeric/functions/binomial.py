@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from typing import TypeVar
 
 from flint import acb, arb, fmpq
 
@@ -23,6 +24,8 @@ from pacverify.numeric.certified.intervals import (
 )
 from pacverify.numeric.certified.precision import current_bits, working_precision
 from pacverify.numeric.solvers import stationarity
+
+Ball = TypeVar("Ball", arb, acb)
 
 MAX_COUNT = 10**18
 _MAX_WORK = 8_000_000  # terms of one sum, weighted by their cost at the precision
@@ -116,20 +119,56 @@ def _bound_at(direction: int, k: int, n: int, delta: Point) -> Value:
         return from_ball(1 / (1 + (-direction * logit).exp()))
 
 
+def _tail_integral(k: int, j: int, odds: arb) -> arb:
+    """P(X ≤ k)/P(X = k) = j ∫ (1 − u)ʲ⁻¹ (1 + odds·u)ᵏ du over 0 < u < 1, with j = n − k and odds = 1/p − 1.
+
+    Its cost does not grow with n. Arb's own beta_lower takes minutes far out in a tail.
+    """
+    bits, drift, curvature = current_bits(), j - 1 - k * odds, j - 1 + k * odds * odds
+    scale = (abs(drift) + curvature.sqrt()).mid()
+
+    def exponent(u: Ball, analytic: bool = False) -> Ball:
+        logs = [x.log(analytic=analytic) if isinstance(x, acb) else x.log() for x in (1 - u, 1 + odds * u)]
+        return (j - 1) * logs[0] + k * logs[1]
+
+    def integrand(v: acb, analytic: bool) -> acb:
+        u = v / scale
+        reach = (abs(u) * (1 + odds)).upper()
+        if v.rad() > 2**-40 and reach < 0.5:
+            # On a wide ball the exact form cancels. (z − log(1 + z))/z² is within |z| of 1/2 here.
+            spread = arb(0, reach)
+            return (-drift * u - curvature * u * u * (acb(spread, spread) + 0.5)).exp()
+        return exponent(u, analytic).exp()
+
+    end = 8
+    while exponent(end / scale) > -0.7 * bits:
+        end += end // 4
+    tolerance, u = arb((1, (k + j).bit_length() - bits)), end / scale
+    body = acb.integral(integrand, 0, end, rel_tol=tolerance, abs_tol=tolerance).real / scale
+    # The integrand is log-concave, so past the end it lies under its tangent exponential.
+    fall = (j - 1) / (1 - u) - k * odds / (1 + odds * u)
+    return j * (body + (exponent(u).exp() / fall).union(arb(0))) if fall > 0 else arb.nan()
+
+
 def _upper_logit(k: int, n: int, delta: arb) -> arb:
     """The logit of the p at which P(X ≤ k) = δ, for k < n and δ ≤ 1/2."""
     target, bits = delta.log(), current_bits()
     if k == 0:
         return (-target / n).expm1().log()
-    _check_work("a binomial bound", 8 * min(k, math.sqrt(2 * bits * k * (1 - k / n))), bits)
+    # The integral costs as much as this many terms of the sum, whatever n is.
+    terms, by_integral = min(k, math.sqrt(2 * bits * k * (n - k) / n)), bits**2 / 8
+    _check_work("a binomial bound", 8 * min(terms, by_integral), bits)
     log_choose = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
 
     def excess(x: arb) -> tuple[arb, arb]:
         """log P(X ≤ k) − log δ, which is concave and falls with x, and its slope."""
         odds_against = (-x).exp()
-        total = _falling_sum(lambda j: odds_against * (k - j) / (n - k + j + 1), k)
-        value = log_choose - n * odds_against.log1p() - (n - k) * x + total.log() - target
-        return value, (k - n) / (total * (1 + odds_against))
+        log_mass = log_choose - n * odds_against.log1p() - (n - k) * x
+        if terms < by_integral:
+            total = _falling_sum(lambda j: odds_against * (k - j) / (n - k + j + 1), k)
+        else:
+            total = _tail_integral(k, n - k, odds_against)
+        return log_mass + total.log() - target, (k - n) / (total * (1 + odds_against))
 
     # Chernoff's bound starts Newton's method above the root, from where it falls straight to it.
     x = ((arb(k) / (n - k)).log() + stationarity.root(fmpq(k, n), (-target / n).mid(), 1)).mid()

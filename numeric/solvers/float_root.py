@@ -7,9 +7,8 @@ The functions take r and s apart, so that exchanging them gives the root below r
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from types import ModuleType
+from math import expm1, log1p, sqrt
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -55,11 +54,10 @@ def step(
     return excess * (1.0 + u) / (u / s + excess * (0.5 + 0.5 / e))
 
 
-def iterate(r: Floats, s: Floats, a: Floats, library: ModuleType) -> Floats:
-    """−t, with `math` for floats or `numpy` for arrays."""
-    minus_t = start(r, a, library.sqrt)
+def _iterate(r: Array, s: Array, a: Array) -> Array:
+    minus_t = start(r, a, np.sqrt)
     for _ in range(2):
-        minus_t += step(r, s, a, minus_t, library.expm1, library.log1p)
+        minus_t += step(r, s, a, minus_t, np.expm1, np.log1p)
     return minus_t
 
 
@@ -77,7 +75,7 @@ def solve(r: Array, s: Array, c: Array) -> tuple[Array, Array]:
     a = c / s
     # For large a, or where r is negligible beside c, u is known without t.
     direct = (a > FAR) | (r < LEAST_RISK)
-    t = np.where(direct, a, -iterate(r, s, a, np))
+    t = np.where(direct, a, -_iterate(r, s, a))
     rise = -s * np.expm1(-t)
     log_ratio = np.log1p(rise / r)
     if direct.any():
@@ -100,8 +98,17 @@ def one_temperature(r: float, c: float) -> float:
         with np.errstate(all="ignore"):
             risk, complexity, _ = lift(np.array([r]), np.array([c]))
             return float(solve(risk, 1 - risk, complexity)[1][0])
-    v = math.sqrt((a + a) / r)
+    return one_root(r, s, c)[1]
+
+
+def one_root(r: float, s: float, c: float) -> tuple[float, float]:
+    """`solve` for floats, where r and c/s are above LEAST_RISK and c/s is below FAR."""
+    a = c / s
+    v = sqrt((a + a) / r)
     if v < SERIES_REACH:
-        return series(r, s, v)
-    minus_t = iterate(r, s, a, math)
-    return math.log1p(-s * math.expm1(minus_t) / r) - minus_t
+        small = series(r, s, v)
+        return r * small + c, small
+    minus_t = start(r, a, sqrt)
+    minus_t += step(r, s, a, minus_t, expm1, log1p)
+    minus_t += step(r, s, a, minus_t, expm1, log1p)
+    return -minus_t, log1p(-s * expm1(minus_t) / r) - minus_t

@@ -4,10 +4,10 @@ Each family enters its bounds in the registry of functions. The certified functi
 the audits and the docs all follow from the entry.
 """
 
-from pacverify.bounds import divergence, holdout, pac_bayes
+from pacverify.bounds import divergence, holdout, low_variance, networks, pac_bayes, transductive, votes
 from pacverify.bounds.entry import Bound
 
-FAMILIES = (pac_bayes, holdout, divergence)
+FAMILIES = (pac_bayes, networks, holdout, low_variance, votes, transductive, divergence)
 CATALOGUE: dict[str, Bound] = {entry.name: entry for family in FAMILIES for entry in family.ENTRIES}
 
 

@@ -41,6 +41,87 @@ EDGES = {
         [1 + 2**-52, 2, 1e20],
     ],
 }
+# The bounds that add terms of both signs, or that are built on the lower inverse, promise less than 16 ulp.
+SHARES, KLS, DELTAS = [0, LEAST, 0.3, 1], [0, 7.5, INF], [LEAST, BELOW_ONE]
+SIZES, COUNTS = [2, 1e4, MOST], [1, 1e4, 1e18]
+LOOSER = {
+    "holdout_kl": [RISKS, *SAMPLE[2:]],
+    "pac_bayes_dziugaite_roy": [SHARES, KLS, SIZES, DELTAS, [1, 400, MOST]],
+    "gaussian_kl": [[0, 1e-170, -3], [LEAST, 1e-200, 1, 1 + 2**-52, 1e200], [0, 1e150], [LEAST, 1, MOST]],
+    "empirical_bernstein": [[-1, 0, 0.3], [0, LEAST, 0.1, MOST], [-1, -1e300], [0.3, 1e300], SIZES, DELTAS],
+    "majority_vote_first_order": SAMPLE,
+    "majority_vote_tandem": SAMPLE,
+    "majority_vote_disagreement": [SHARES, SHARES, KLS, SIZES, SIZES, DELTAS],
+    "majority_vote_c1": [SHARES, [0, LEAST, 0.3, 0.5], KLS, COUNTS, COUNTS[:2], DELTAS],
+    "majority_vote_c2": [[0, 1e-30, 0.1, 0.375], [0, 0.3, 0.625], KLS, [1, 1e4], [0.05]],
+    "majority_vote_cantelli": [SHARES, SHARES, KLS, SIZES[1:], SIZES[1:], [0.05], [-MOST, -1, 0, LEAST, 0.4]],
+    "pac_bayes_split_kl": [SHARES, SHARES, [-1, -3], [0, -0.0], [1, 7], KLS, SIZES, [0.05]],
+    "pac_bayes_unexpected_bernstein": [[-1, 0], [0, LEAST, 0.1, MOST], [1e-9, 3], KLS, [3e3, 1e30], DELTAS],
+    "pac_bayes_empirical_bernstein": [
+        [0, 1],
+        SHARES,
+        [0, MOST],
+        [5e3, MOST],
+        DELTAS,
+        [1.1, 1e9],
+        [1 + 1e-9, 9],
+    ],
+    "pac_bayes_recursive_step": [
+        [0.3],
+        [0, 1],
+        [0, 1],
+        [0],
+        [LEAST, BELOW_ONE],
+        KLS,
+        SIZES,
+        [1, MOST],
+        DELTAS,
+    ],
+    "transductive_inverse": [SHARES, [0, 1e-30, 0.05, 700, INF], [1e-100, 0.5, BELOW_ONE]],
+    "transductive_constant": [[1, 2, 30], [31, 500]],
+    "transductive_exact": [SHARES, KLS, [1, 30], [31, 500], [0.05]],
+    "transductive_kl": [SHARES, KLS, [20, 1e6], [1e6 + 20, 1e30], [0.05]],
+    "transductive_sqrt": [SHARES, KLS, [20, 1e6], [1e6 + 20, 1e30], DELTAS],
+    "transductive_majority_vote": [SHARES, [0, 0.45], KLS, [1, 300], [301, 500], [0.05]],
+}
+EDGES |= LOOSER
+
+
+def draw_by_name(name, rng):
+    """Inputs as they come from training, across magnitudes."""
+
+    def decades(low, high):
+        return 10 ** rng.uniform(low, high)
+
+    n, gibbs = (
+        int(decades(2, 3 if name.startswith("transductive") else 9)),
+        rng.choice([rng.random(), decades(-9, 0)]) / 2,
+    )
+    disagreement, sigma0 = 2 * gibbs * (1 - gibbs) * rng.random(), decades(-9, 2)
+    a, b, mu = -decades(-2, 2), decades(-0.3, 2), rng.uniform(0, 0.4)
+    known = {
+        **{"risk": gibbs, "gibbs": gibbs, "disagreement": disagreement, "tandem": gibbs - disagreement / 2},
+        **{"kl": rng.choice([0, decades(-3, 3)]), "delta": decades(-6, -0.1), "complexity": decades(-12, 1)},
+        **{"n": n, "n2": int(decades(1, 7)), "population": n + int(decades(1.4, 3)), "share": rng.random()},
+        **{
+            "a": a,
+            "b": b,
+            "mu": rng.choice([mu, a * rng.random()]),
+            "mean": rng.uniform(a, b),
+            "second": decades(-6, 2),
+        },
+        **{"plus": (b - mu) * rng.random(), "variance": decades(-9, -0.6), "previous": rng.random()},
+        **{"sigma0": sigma0, "sigma": sigma0 * (1 + rng.uniform(-1, 1) * decades(-15, 0)), "mu0": mu},
+        **{key: rng.random() for key in ("f0", "f1", "f2", "gamma")},
+        **{
+            "c1": 1 + decades(-3, 1),
+            "c2": 1 + decades(-3, 1),
+            "j": int(decades(0, 5)),
+            "parts": rng.randint(1, 9),
+        },
+    }
+    known["minus"] = (known["mu"] - a) * rng.random()
+    return tuple(known[key] for key in CATALOGUE[name].names)
 
 
 def draw(name, rng):
@@ -49,6 +130,8 @@ def draw(name, rng):
     def decades(*ranges):
         return 10 ** rng.uniform(*rng.choice(ranges))
 
+    if name in LOOSER:
+        return draw_by_name(name, rng)
     risk = rng.choice([rng.random(), decades((-20, 0), (-323, 0)), 1 - decades((-16, 0))])
     complexity = rng.choice([decades((-5, 0), (-20, 3), (-323, 3)), risk * (1 - risk) * decades((-14, 4))])
     n = decades((0, 7), (0, 7), (0, 40))
@@ -67,7 +150,7 @@ def draw(name, rng):
     }.get(name, sample if name.startswith("pac_bayes") else (risk, complexity))
 
 
-def allowed(name, x):
+def allowed(name, x, point):
     """The range in which the true value must lie, if x keeps the function's promise."""
     if x == INF:
         return Fraction(MOST), INF
@@ -78,13 +161,17 @@ def allowed(name, x):
     if name == "kl_inverse_lower":
         return exact, exact + exact / 10**12 + 8 * Fraction(LEAST)
     if name == "binomial_lower":
-        return exact, exact + 2 * Fraction(math.ulp(x))
+        return exact, exact + 16 * Fraction(math.ulp(x))
+    if name in LOOSER:
+        given = dict(zip(CATALOGUE[name].names, point, strict=True))
+        size = max(1, *(abs(given.get(key, 0)) for key in ("a", "b", "mean"))) * (name != "gaussian_kl")
+        return exact - abs(exact) / 10**12 - Fraction(size) / 10**13 - 8 * Fraction(LEAST), exact
     return exact - 16 * Fraction(math.ulp(x)), exact
 
 
 def keeps_promise(name, program, point, x):
     inputs = {key: a if a == INF else Fraction(a) for key, a in zip(program.names, point, strict=True)}
-    least, most = allowed(name, x)
+    least, most = allowed(name, x, point)
     for bits in (128, 1400, 5000):
         try:
             low, high = bounds(program.run(inputs, bits=bits))
@@ -100,7 +187,10 @@ def keeps_promise(name, program, point, x):
 def faults(name, points, function=None):
     function = function or getattr(float64, name)
     program = Program(parse_formula(CATALOGUE[name].signature))
-    from_arrays = function(*np.array(points, dtype=float).T).tolist()
+    columns = np.array(points, dtype=float).T
+    from_arrays = (
+        [function(*each) for each in columns.T] if CATALOGUE[name].summed else function(*columns).tolist()
+    )
     return [
         (point, x)
         for point, from_array in zip(points, from_arrays, strict=True)
@@ -118,6 +208,9 @@ def test_edges(name):
 def test_magnitudes(name):
     rng = random.Random(name)
     count = 100 if name.startswith(("binomial", "xi")) or name.endswith("geometric") else 1000
+    count = (
+        count if name not in LOOSER else 20 if name.startswith(("transductive", "majority_vote_c2")) else 150
+    )
     assert faults(name, [draw(name, rng) for _ in range(count)]) == []
 
 

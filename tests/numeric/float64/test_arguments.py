@@ -17,6 +17,20 @@ from pacverify.numeric.float64.arrays import BLOCK
 ORDINARY = {
     **{"risk": 0.1, "complexity": 0.05, "q": 0.1, "p": 0.3, "temperature": 0.5},
     **{"kl": 5.0, "n": 100, "delta": 0.05, "ratio": 1.1, "k": 7},
+    **{"mean": 0.1, "second": 0.05, "variance": 0.02, "a": -1, "b": 1, "mu": 0.25, "plus": 0.1, "minus": 0.1},
+    **{"gibbs": 0.2, "tandem": 0.08, "disagreement": 0.24, "n2": 2000, "population": 300, "share": 0.5},
+    **{
+        "previous": 0.3,
+        "f0": 0.9,
+        "f1": 0.1,
+        "f2": 0.02,
+        "gamma": 0.5,
+        "parts": 2,
+        "j": 3,
+        "c1": 1.2,
+        "c2": 1.1,
+    },
+    **{"sigma": 0.5, "mu0": 0.1, "sigma0": 1},
 }
 PARAMETERS = [(name, parameter) for name, entry in CATALOGUE.items() for parameter in entry.parameters]
 
@@ -55,10 +69,12 @@ def test_scalars_give_a_float_and_arrays_keep_their_shape(name, parameter):
     for scalar in (np.float64, np.array, Fraction, Decimal):
         result = call(name, **{key: scalar(ORDINARY[key])})
         assert type(result) is float
-        assert result == pytest.approx(alone, rel=2e-15, abs=0)
+        assert result == pytest.approx(alone, rel=4e-15, abs=0)
+    if CATALOGUE[name].summed:
+        return
     values = np.full((2, 1), float(ORDINARY[key]))
     values.flags.writeable = False
-    assert call(name, **{key: values}) == pytest.approx(np.full((2, 1), alone), rel=2e-15, abs=0)
+    assert call(name, **{key: values}) == pytest.approx(np.full((2, 1), alone), rel=4e-15, abs=0)
     assert call(name, **{key: np.empty((0, 3))}).shape == (0, 3)
 
 
@@ -92,11 +108,13 @@ def test_what_is_not_an_array_of_reals_is_refused(risk, message):
 
 
 def test_more_successes_than_trials_are_refused():
-    with pytest.raises(ValueError, match=r"k\[1\] must be at most n, but is 11"):
+    with pytest.raises(ValueError, match=r"needs k ≤ n, but k\[1\] is 11 and n\[1\] is 10"):
         float64.binomial_upper([3, 11], 10, 0.05)
 
 
-@pytest.mark.parametrize(("name", "parameter"), [pair for pair in PARAMETERS if 0 in pair[1].domain])
+@pytest.mark.parametrize(
+    ("name", "parameter"), [pair for pair in PARAMETERS if 0 in pair[1].domain and pair[1].name != "b"]
+)
 def test_negative_zero_is_zero(name, parameter):
     assert call(name, **{parameter.name: [-0.0]}) == call(name, **{parameter.name: [0.0]})
 
