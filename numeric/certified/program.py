@@ -11,6 +11,7 @@ from pacverify.core.errors import FormulaError, Span
 from pacverify.formulas.calls import check_calls, closed_form, conditions
 from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, fold, walk
+from pacverify.numeric.binders.evaluation import lifted
 from pacverify.numeric.certified import arithmetic
 from pacverify.numeric.certified.intervals import Input, UnsureError, Value, as_value, cut
 from pacverify.numeric.certified.kernels import KERNELS, SELF_CHECKING, check_domain, check_margin
@@ -38,7 +39,8 @@ class Program:
     def __init__(self, formula: Expr) -> None:
         check_calls(formula)
         for node in walk(formula):
-            if isinstance(node, Binder) or (isinstance(node, Call) and node.primes):
+            calculus = isinstance(node, Binder) and node.kind in ("diff", "limit")
+            if calculus or (isinstance(node, Call) and node.primes):
                 what = node.kind if isinstance(node, Binder) else "a derivative"
                 cause = f"{what} needs the symbolic layer: use it in the eval, table or prove command"
                 raise FormulaError(cause, node.span)
@@ -47,7 +49,8 @@ class Program:
         self._numbers: dict[int, Value] = {}
         self._variables: dict[str, tuple[int, Span | None]] = {}
         self._steps: list[_Step] = []
-        self._result = fold(formula, self._compile)
+        flat, self._binders = lifted(formula, Program)
+        self._result = fold(flat, self._compile)
         self.names = tuple(self._variables)
 
     def __reduce__(self) -> tuple[type[Program], tuple[Expr]]:
@@ -113,6 +116,8 @@ class Program:
         if isinstance(node, Binary):
             return self._emit(node.operator, arithmetic.OPERATORS[node.operator], operands, span)
         assert isinstance(node, Call)
+        if node.function in self._binders:
+            return self._emit(node.function, self._binders[node.function], operands, span)
         name = FUNCTIONS[node.function].name
         if name in SELF_CHECKING:
             return self._emit(
