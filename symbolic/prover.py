@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
-from pacverify.core.errors import InputError
+from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.formulas.tree import Chain
 from pacverify.formulas.typeset import to_latex
@@ -14,9 +14,11 @@ from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.findings import ClaimFinding
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim, Statement
-from pacverify.symbolic.processes.pool import decide_apart
+from pacverify.symbolic.processes.pool import decide_link
+from pacverify.symbolic.proof.decision import Decision
 
 MAX_SECONDS = 86_400
+_LEAST_SECONDS = 1e-3
 
 
 def prove(
@@ -45,26 +47,47 @@ def prove(
         from pacverify.symbolic.claims.from_sympy import as_claim
 
         written = as_claim(claim, assumptions, definitions)
-    return decide_claim(written, read_statement(written), id, timeout)
+    return decide_claim(read_statement(written), id, timeout)
 
 
 def _listed(parts: Any) -> tuple[Any, ...]:
     return tuple(parts) if isinstance(parts, Iterable) and not isinstance(parts, str) else (parts,)
 
 
-def decide_claim(claim: Claim, statement: Statement, id: str, timeout: float) -> ClaimFinding:
+def decide_claim(statement: Statement, id: str, timeout: float) -> ClaimFinding:
     """The links of a chain share the budget, and each passes on what it did not use."""
     if not (isinstance(timeout, int | float) and 0 < timeout <= MAX_SECONDS):
         raise InputError(f"the timeout must be a number of seconds above 0 and at most {MAX_SECONDS:,}")
     links, remaining = [], float(timeout)
     for index, (left, relation, right) in enumerate(statement.claim.links()):
-        finding, used = decide_apart(claim, index, max(remaining / (len(statement.links) - index), 1e-3))
-        links.append(
-            _named(finding, f"{id}/{index + 1}", (_read("claim", Chain((left, right), (relation,))),))
-        )
+        finding, used = _in_every_reading(statement, index, remaining / (len(statement.links) - index))
+        shown = (_read("claim", Chain((left, right), (relation,))),)
+        links.append(_named(finding, f"{id}/{index + 1}", shown))
         remaining -= used
     reading = (_read("claim", statement.claim), *statement.reading)
     return _named(links[0] if len(links) == 1 else _chain(links), id, reading)
+
+
+def _in_every_reading(statement: Statement, index: int, seconds: float) -> tuple[Finding, float]:
+    """A verdict stands only if no other fair reading of the claim could overturn it."""
+    finding, used = decide_link(statement, statement.links[index], max(seconds, _LEAST_SECONDS))
+    if finding.verdict == Verdict.REFUTED and statement.unread:
+        message = f"it fails if {shorten(statement.unread[0])} is arbitrary, but that notation was not read"
+        return Finding("", Verdict.UNDECIDED, f"{message}: define it, or assume what you need of it"), used
+    for other in statement.others if finding.verdict != Verdict.UNDECIDED else ():
+        try:
+            second, more = decide_link(other, other.links[index], max(seconds - used, _LEAST_SECONDS))
+        except InputError:
+            continue  # its assumptions contradict each other, so it was not meant
+        used += more
+        if second.verdict != finding.verdict or (other.unread and second.verdict == Verdict.REFUTED):
+            difference, advice = other.doubt
+            outcome = "undecided" if second.verdict == finding.verdict else second.verdict
+            message = (
+                f"it has two readings: {finding.verdict} as shown, but {outcome} if {difference}; {advice}"
+            )
+            return Finding("", Verdict.UNDECIDED, message), used
+    return finding, used
 
 
 def _read(role: str, chain: Chain) -> Step:
@@ -72,7 +95,9 @@ def _read(role: str, chain: Chain) -> Step:
 
 
 def _named(finding: Finding, id: str, reading: tuple[Step, ...]) -> ClaimFinding:
-    values = {field.name: getattr(finding, field.name) for field in fields(Finding)}
+    values = {
+        field.name: getattr(finding, field.name) for field in fields(Decision) if hasattr(finding, field.name)
+    }
     return replace(ClaimFinding(**values), id=str(id), reading=reading)
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from pacverify.core.errors import FormulaError, Span
-from pacverify.formulas.tree import Binder, BinderKind, Expr, Name, Number
+from pacverify.formulas.events import checked_event
+from pacverify.formulas.random_terms import OUTCOME, SPACE, indicator, is_event
+from pacverify.formulas.tree import Binder, BinderKind, Call, Expr, Name, Number
 
 
 class Mark(NamedTuple):
@@ -30,13 +33,14 @@ _ON_INTERVALS: tuple[BinderKind, ...] = ("sup", "inf", "maximum", "minimum")
 FORMS: dict[str, _Form] = {
     "diff": _Form("diff", (0, 1, 2), "diff(f, x) or diff(f, x, order)"),
     "limit": _Form("limit", (1,), 'limit(f, x, a) or limit(f, x, a, "+")', ("+", "-")),
-    "integral": _Form("integral", (1, 2), "integral(f, x, a, b)"),
-    **{kind: _Form(kind, (1, 2), f"{kind}(f, i, a, b)") for kind in _ON_INTEGERS},
+    "integral": _Form("integral", (0, 1, 2), "integral(f, x, a, b)"),
+    **{kind: _Form(kind, (0, 1, 2), f"{kind}(f, i, a, b)") for kind in _ON_INTEGERS},
     **{
-        kind: _Form(kind, (1, 2), f'{kind}(f, x, a, b) or {kind}(f, x, a, b, "[)")', _ENDS)
+        kind: _Form(kind, (0, 1, 2), f'{kind}(f, x, a, b) or {kind}(f, x, a, b, "[)")', _ENDS)
         for kind in _ON_INTERVALS
     },
 }
+OF_CHANCE = ("E", "Var", "Pr", "Ind")
 
 
 def derivative(body: Expr, name: Name, order: Expr | None = None, span: Span | None = None) -> Binder:
@@ -59,11 +63,37 @@ def read_binder(name: str, arguments: Sequence[Expr | Mark], span: Span) -> Bind
     if len(parts) - 2 not in form.counts or (mark in _ENDS and len(parts) != 4):
         raise FormulaError(f"{name} does not take {len(arguments)} argument(s): write {form.usage}", span)
     body, variable, *rest = parts
-    if not isinstance(variable, Name):
+    if not (names := names_in(variable)) or (names[1:] and (rest[1:] or name in ("diff", "limit"))):
         raise FormulaError(f"the second argument of {name} must be a variable", variable.span)
     if name == "diff" and len(rest) < 2:
-        return derivative(body, variable, rest[0] if rest else None, span)
-    return Binder(form.kind, (variable.name,), body, tuple(rest), "" if mark == "()" else mark, span=span)
+        return derivative(body, Name(names[0], span=variable.span), rest[0] if rest else None, span)
+    body = checked_event(body) if name in ("forall", "exists") else body
+    return Binder(form.kind, names, body, tuple(rest), "" if mark == "()" else mark, span=span)
+
+
+def read_chance(name: str, arguments: Sequence[Expr], span: Span) -> Expr:
+    """E[X], E[L(h), h ~ rho] or E[X, rho]; likewise Var and Pr; and Ind[event]."""
+    body, *draws = arguments
+    if name in ("Pr", "Ind"):
+        body = indicator(checked_event(body))
+    if draws[name != "Ind" :] and name in ("Ind", "Var"):
+        raise FormulaError(f"{name} does not take {len(arguments)} arguments", span)
+    kind: BinderKind = "Var" if name == "Var" else "E"
+    for draw in reversed(draws or [SPACE] * (name != "Ind")):
+        is_named = isinstance(draw, Call) and draw.function == "~"
+        subject, law = draw.arguments if isinstance(draw, Call) and is_named else (Name(OUTCOME), draw)
+        if not names_in(subject) or is_event(law):
+            raise FormulaError("write what is drawn as h ~ rho, and join events with and", draw.span)
+        body = Binder(kind, names_in(subject), body, (law,))
+    return replace(body, span=span)
+
+
+def names_in(node: Expr) -> tuple[str, ...]:
+    """Those of a name or a tuple of names; none for anything else."""
+    if isinstance(node, Call) and node.function == "tuple":
+        parts = [names_in(part) for part in node.arguments]
+        return sum(parts, ()) if all(parts) else ()
+    return (node.name,) if isinstance(node, Name) and node.name != "…" else ()
 
 
 def written_arguments(binder: Binder, texts: Sequence[str]) -> list[str]:

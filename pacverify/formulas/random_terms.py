@@ -11,12 +11,18 @@ A bare expectation binds `OUTCOME` under the law `SPACE`, and each random name i
 outcome as its last argument: E[X] is the mean of X(ω). So there is one kind of expectation.
 """
 
-from pacverify.formulas.tree import Binder, Call, Expr, Link, Name, Unknown
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeGuard
+
+from pacverify.core.errors import Span
+from pacverify.formulas.tree import Binder, Call, Expr, Link, Name, Number, Unknown, fold, with_children
 
 # Users' Greek letters are spelt out, so no user's name starts with one of these.
 OUTCOME, SPACE = "ω", Name("Ω")
 # The function that applies its first argument to the others, as in h(x) where h is itself drawn.
 APPLY = "@"
+OPAQUE = "⟨"  # starts the name of a phrase that was not understood
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 EVENTS = frozenset({*COMPARISONS, "and", "or", "not", "in", "holds"})
@@ -57,3 +63,32 @@ def event_of(node: Expr) -> Expr | None:
     is_mean = isinstance(node, Binder) and node.kind == "E"
     body = node.body if isinstance(node, Binder) and is_mean else None
     return body.arguments[0] if isinstance(body, Call) and body.function == "indicator" else None
+
+
+def without_means(root: Expr) -> Expr:
+    """With 1 for each bare expectation, which is a constant whatever it holds."""
+
+    def combine(node: Expr, parts: list[Expr]) -> Expr:
+        return Number(Fraction(1)) if is_bare(node) else with_children(node, parts)
+
+    return fold(root, combine)
+
+
+def is_bare(node: Expr) -> TypeGuard[Binder]:
+    """Whether this is a mean or a variance over the outcome, under whatever law."""
+    return isinstance(node, Binder) and node.variables[0].startswith(OUTCOME)
+
+
+def shown_parts(node: Unknown, texts: Sequence[str]) -> tuple[str | None, list[str], list[str]]:
+    """From its arguments as written: what is applied, if not the name; the subscripts; the rest."""
+    kept = [text for part, text in zip(node.arguments, texts, strict=True) if not is_outcome(part)]
+    head = kept.pop(0) if node.name == APPLY else None
+    return (
+        (None, [], []) if node.name.startswith(OPAQUE) else (head, kept[: node.indices], kept[node.indices :])
+    )
+
+
+def opaque(spelling: str, names: Sequence[str], span: Span | None = None) -> Name | Unknown:
+    """A phrase that is not understood, as an arbitrary function of the names in it."""
+    label = f"{OPAQUE}{spelling}⟩"
+    return Unknown(label, tuple(map(Name, names)), span=span) if names else Name(label, span=span)

@@ -2,24 +2,42 @@
 
 import re
 
+from pacverify.core.escaping import for_latex
 from pacverify.core.printed import write_exact
-from pacverify.formulas.names import GREEK
-from pacverify.formulas.tree import Binary, Binder, Call, Chain, Constant, Expr, Negate, Number, fold
+from pacverify.formulas.events import INTERVALS, as_chain, whole_point
+from pacverify.formulas.functions import FUNCTIONS
+from pacverify.formulas.names import GREEK, canonical
+from pacverify.formulas.random_terms import COMPARISONS, OPAQUE, SPACE, event_of, is_bare, shown_parts
+from pacverify.formulas.tree import Binary, Binder, Call, Chain, Constant, Expr, Negate, Number, Unknown, fold
 
 # A prefix such as d/dx or lim reaches to the right, so it binds more loosely than a product.
-_SUM, _PREFIX, _SIGNED, _PRODUCT, _POWER, _ATOM = range(6)
+_LOGIC, _SUM, _PREFIX, _SIGNED, _PRODUCT, _POWER, _ATOM = range(7)
 _Part = tuple[str, int]
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "~": r"\approx"}
 _CONSTANTS = {"pi": r"\pi", "e": "e", "oo": r"\infty"}
-_OPERATORS = {
-    **{name: "\\" + name for name in ("exp", "log", "ln", "min", "max", "sinh", "cosh", "tanh")},
-    "log2": r"\log_{2}",
-    "log10": r"\log_{10}",
+_SIGNS = {
+    **_RELATIONS,
+    "in": r"\in",
+    "~": r"\sim",
+    "~iid": r"\overset{\text{iid}}{\sim}",
+    "and": r"\wedge",
+    "or": r"\vee",
 }
+_FORMS = {
+    "KL": r"\mathrm{KL}(#1 \| #2)",
+    "Normal": r"\mathcal{N}(#1, #2)",
+    "indicator": r"\mathbf{1}\left[#1\right]",
+    "not": r"\neg(#1)",
+    "holds": "#1",
+    "ln": r"\ln(#1)",
+    **{ends: rf"\left{ends[0]}#1, #2\right{ends[1]}" for ends in INTERVALS},
+}
+_BINDERS = {"integral": "int", "maximum": "max", "minimum": "min"}
+_ACCENTS = {"hat": "hat", "bar": "bar", "tilde": "tilde", "vec": "vec", "cal": "mathcal", "bf": "boldsymbol"}
 # LaTeX has no command for the Greek letters that look like Latin ones.
 _CAPITALS = {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega"}
-_LETTERS = {name for name in GREEK.values() if name.islower() and name != "omicron"} | _CAPITALS
+_LETTERS = {name for name in GREEK.values() if name.islower() and name != "omicron"} | _CAPITALS | {"ell"}
 _INDEXED = re.compile(r"([A-Za-z]+)_([A-Za-z0-9]+)")
 
 
@@ -37,8 +55,16 @@ def to_latex(node: Expr | Chain) -> str:
 
 
 def _name(name: str, style: str) -> str:
+    if name.startswith(OPAQUE):
+        return rf"\langle\text{{{for_latex(name[1:-1].encode('ascii', 'replace').decode())}}}\rangle"
     marks = "'" * name.count("'")
-    name = re.sub(r"[^A-Za-z0-9_]", "", name)
+    name = re.sub(r"[^A-Za-z0-9_]", "", canonical(name))
+    stem, mark, *rest = [*name.split("_"), ""]
+    if stem and (mark in _ACCENTS or mark == "star") and (mark != "cal" or stem.isupper()):
+        base, index = _name(stem, style), "_".join(filter(None, rest))
+        base = f"{base}^{{*}}" if mark == "star" else f"\\{_ACCENTS[mark]}{{{base}}}"
+        written = base + f"_{{{index if index.isdigit() else _name(index, 'mathrm')}}}" * bool(index)
+        return (f"{{{written}}}" if mark == "star" else written) + marks
     if name in _LETTERS:
         return "\\" + name + marks
     if len(name) == 1 and name != "_":
@@ -66,6 +92,11 @@ def _write(node: Expr, parts: list[_Part]) -> _Part:
         return _call(node, parts)
     if isinstance(node, Number):
         return _number(node)
+    if isinstance(node, Unknown):
+        head, indices, rest = shown_parts(node, [text for text, _ in parts])
+        head = head or _name(node.name, "operatorname")
+        head = (f"{{{head}}}" if "_" in head else head) + f"_{{{', '.join(indices)}}}" if indices else head
+        return head + _round(", ".join(rest)) * bool(rest), _ATOM
     if isinstance(node, Binder):
         return _binder(node, parts)
     return _CONSTANTS[node.name] if isinstance(node, Constant) else _name(node.name, "mathit"), _ATOM
@@ -101,23 +132,86 @@ def _binary(node: Binary, left: _Part, right: _Part) -> _Part:
 
 def _call(call: Call, parts: list[_Part]) -> _Part:
     name, texts = call.function, [text for text, _ in parts]
-    shape = None if call.primes else (name, len(parts))
-    if shape == ("sqrt", 1):
-        return rf"\sqrt{{{texts[0]}}}", _POWER
-    if shape == ("abs", 1):
-        return rf"\left|{texts[0]}\right|", _ATOM
-    if shape == ("exp", 1) and r"\frac" not in texts[0]:
+    if point := whole_point(call):
+        return rf"{to_latex(point)} \in \mathbf{{Z}}", _SUM
+    if name == "and" and (chain := as_chain(call)):
+        return to_latex(chain), _SUM
+    if name in (*COMPARISONS, *_SIGNS):
+        return f" {_SIGNS.get(name, name)} ".join(_bracketed(p, _SUM) for p in parts), _LOGIC if name in (
+            "and",
+            "or",
+        ) else _SUM
+    if name == "exp" and len(parts) == 1 and not (call.primes or r"\frac" in texts[0]):
         return f"e^{{{texts[0]}}}", _POWER
-    if shape == ("kl", 2):
-        return r"\operatorname{kl}" + _round(rf"{texts[0]} \| {texts[1]}"), _ATOM
-    head = _OPERATORS.get(name) or _name(name, "operatorname")
-    return head + "'" * call.primes + _round(", ".join(texts)), _ATOM
+    if name == "mass" and texts[1:]:
+        return _bracketed(parts[0], _ATOM) + _round(", ".join(texts[1:])), _ATOM
+    entry = FUNCTIONS.get(name)
+    form = _FORMS.get(name) or (entry.latex if entry else "")
+    if entry and entry.variadic:
+        texts = [", ".join(texts)]
+    if call.primes or form.count("#") != len(texts):
+        return _name(name, "operatorname") + "'" * call.primes + _round(", ".join(texts)), _ATOM
+    if form.startswith("#1") and name != "holds":
+        texts[0] = _bracketed(parts[0], _ATOM)
+    head, inside = form[:-1].split("(", 1) if form.endswith(")") and r"\right" not in form else ("", form)
+    filled = re.sub(r"#(\d)", lambda place: texts[int(place[1]) - 1], inside)
+    return (
+        (head + _round(filled), _ATOM)
+        if head
+        else (filled, _POWER if name in ("sqrt", "factorial") else _ATOM)
+    )
 
 
 def _binder(binder: Binder, parts: list[_Part]) -> _Part:
-    name = _name(binder.variable, "mathit")
+    body, *ends = parts
+    name = ", ".join(_name(variable, "mathit") for variable in binder.variables)
+    name = f"({name})" if binder.variables[1:] else name
     if binder.kind == "diff":
-        order = f"^{{{parts[1][0]}}}" * (parts[1][0] != "1")
-        return rf"\frac{{\partial{order}}}{{\partial {name}{order}}} {_bracketed(parts[0], _POWER)}", _PREFIX
-    point = f"{_bracketed(parts[1], _ATOM)}^{{{binder.mark}}}" if binder.mark else parts[1][0]
-    return rf"\lim_{{{name} \to {point}}} {_bracketed(parts[0], _PRODUCT)}", _PREFIX
+        order = f"^{{{ends[0][0]}}}" * (ends[0][0] != "1")
+        slope = rf"\frac{{\partial{order}}}{{\partial {name}{order}}} {_bracketed(body, _POWER)}"
+        return (
+            (slope, _PREFIX)
+            if ends[1][0] == name
+            else (rf"\left.{slope}\right|_{{{name} = {ends[1][0]}}}", _POWER)
+        )
+    if binder.kind == "limit":
+        point = f"{_bracketed(ends[0], _ATOM)}^{{{binder.mark}}}" if binder.mark else ends[0][0]
+        return rf"\lim_{{{name} \to {point}}} {_bracketed(body, _PRODUCT)}", _PREFIX
+    if binder.kind in ("E", "Var"):
+        return _mean(binder, name, body[0], ends[0][0]), _POWER
+    sign, where = (
+        "\\" + _BINDERS.get(binder.kind, binder.kind),
+        _range(binder, name, [text for text, _ in ends]),
+    )
+    if binder.kind in ("forall", "exists"):
+        return f"{sign} {where}: {body[0]}", _LOGIC
+    differential = rf" \, \mathrm{{d}}{name}" * (binder.kind == "integral")
+    return f"{sign}{where} {_bracketed(body, _PREFIX if differential else _PRODUCT)}{differential}", _PREFIX
+
+
+def _mean(binder: Binder, name: str, body: str, law: str) -> str:
+    below = (
+        ""
+        if binder.arguments == (SPACE,)
+        else f"_{{{law}}}"
+        if is_bare(binder)
+        else rf"_{{{name} \sim {law}}}"
+    )
+    if event_of(binder):
+        return rf"\Pr{below}" + body.removeprefix(r"\mathbf{1}")
+    operator = r"\operatorname{E}" if binder.kind == "E" else r"\operatorname{Var}"
+    return rf"{operator}{below}\left[{body}\right]"
+
+
+def _range(binder: Binder, name: str, ends: list[str]) -> str:
+    if binder.kind == "integral":
+        return "".join(f"{script}{{{end}}}" for script, end in zip("_^", ends, strict=False))
+    if binder.kind in ("sum", "prod") and ends[1:]:
+        return f"_{{{name} = {ends[0]}}}^{{{ends[1]}}}"
+    is_logical, (opening, closing) = binder.kind in ("forall", "exists"), tuple(binder.mark or "()")
+    if ends[1:]:
+        ends = [
+            rf"\{{{ends[0]}, \dots, {ends[1]}\}}" if is_logical else f"{opening}{ends[0]}, {ends[1]}{closing}"
+        ]
+    where = r" \in ".join([name, *ends])
+    return where if is_logical else f"_{{{where}}}"

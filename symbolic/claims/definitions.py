@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from pacverify.core.errors import FormulaError, InputError, LimitError, quoting
+from pacverify.core.errors import FormulaError, InputError, LimitError
 from pacverify.core.limits import MAX_DEPTH
-from pacverify.formulas.functions import check_calls
+from pacverify.formulas.calls import check_calls
+from pacverify.formulas.random_terms import ABOUT_LAWS, LAWS
 from pacverify.formulas.tree import (
     Binder,
     Call,
     Expr,
     Name,
     Number,
+    Unknown,
     depth,
     fold,
     free_names,
@@ -25,6 +27,7 @@ from pacverify.formulas.tree import (
     walk,
     with_children,
 )
+from pacverify.symbolic.claims.parts import ClaimPart, within
 
 MAX_ORDER = 20  # of a derivative
 MAX_NODES = 50_000  # in a formula with its definitions written out
@@ -60,17 +63,31 @@ class Definitions:
             raise InputError(f"circular definition: {' uses '.join(reversed(error.args[1]))}") from None
         for name in order:
             parameters, body, source = self._given[name]
-            with quoting(source):
+            with within("define", source):
                 for other in uses[name]:
                     self._check_shadowing(name, other)
                 self._bodies[name] = self.expand(body, parameters)
 
+    @staticmethod
+    def of(parts: Iterable[ClaimPart]) -> Definitions:
+        given: dict[str, Definition] = {}
+        for part in parts:
+            with within("define", part.source):
+                name, definition = _definition(part)
+            if given.setdefault(name, definition) is not definition:
+                raise InputError(f"{name} is defined twice")
+        return Definitions(given)
+
     def expand(self, root: Expr, parameters: tuple[str, ...] = ()) -> Expr:
-        check_calls(root, self._arities)
+        for node in walk(root):
+            if isinstance(node, Call) and (node.function in self._arities or not _is_notation(node)):
+                check_calls(replace(node, arguments=(Name(""),) * len(node.arguments)), self._arities)
 
         def combine(node: Expr, parts: list[Expr]) -> Expr:
             if isinstance(node, Name) and node.name in self._given and node.name not in parameters:
                 return node if node.name in self._arities else self._bodies[node.name]
+            if isinstance(node, Unknown) and _key(node) in self._arities:
+                return self._call(Call(_key(node), node.arguments, span=node.span), parts)
             if isinstance(node, Binder):
                 self._check_binder(node, parameters)
             return self._call(node, parts) if isinstance(node, Call) else with_children(node, parts)
@@ -80,7 +97,7 @@ class Definitions:
         return result
 
     def _used_in(self, definition: Definition) -> set[str]:
-        calls = {node.function for node in walk(definition.body) if isinstance(node, Call)}
+        calls = {_key(node) for node in walk(definition.body) if isinstance(node, Call | Unknown)}
         names = set(free_names(definition.body)) - set(definition.parameters)
         return (calls & self._arities.keys()) | (names & (self._given.keys() - self._arities.keys()))
 
@@ -115,6 +132,32 @@ class Definitions:
         if (self._given.keys() - self._arities.keys() - set(parameters)) & set(binder.variables):
             cause = f"the second argument of {binder.kind} must be a variable, not a defined quantity"
             raise FormulaError(cause, binder.span)
+
+
+def _key(node: Call | Unknown) -> str:
+    return node.function if isinstance(node, Call) else f"{node.name}[{', '.join('·' * node.indices)}]"
+
+
+def _is_notation(call: Call) -> bool:
+    """Whether the parsers made this call, or it has the arguments that a law or a divergence takes."""
+    counts = {"KL": 2, "not": 1, **{name: len(parameters) for name, parameters in LAWS.items()}}
+    if counts.get(call.function, len(call.arguments)) != len(call.arguments):
+        raise FormulaError(f"{call.function} takes {counts[call.function]} argument(s)", call.span)
+    is_declared = call.function in ("independent", "iid", "constant", "random", "tuple")
+    return call.function in ABOUT_LAWS or call.function.startswith("~") or is_declared
+
+
+def _definition(part: ClaimPart) -> tuple[str, Definition]:
+    head = part.trees[0]
+    if part.relations == ("=",) and isinstance(head, Name):
+        return head.name, Definition((), part.trees[1], part.source)
+    if part.relations == ("=",) and isinstance(head, Call | Unknown) and not getattr(head, "primes", 0):
+        parameters = tuple(dict.fromkeys(each.name for each in head.arguments if isinstance(each, Name)))
+        if len(parameters) == len(head.arguments):
+            return _key(head), Definition(parameters, part.trees[1], part.source)
+    raise FormulaError(
+        "write it as f(x, y) = formula, with distinct variables, or as name = formula", head.span
+    )
 
 
 def _order(node: Expr) -> Expr:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -14,7 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pacverify.core.errors import InputError, shorten, suggestion
-from pacverify.core.files import read_text
+from pacverify.core.files import load_text
+from pacverify.core.toml import parse_toml
 from pacverify.symbolic.claims.findings import ClaimFinding
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim, Statement
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
 def read_claims(path: str) -> list[Entry]:
     """Every claim of a file. A fault in any of them is raised before one is decided."""
-    text = read_text(path, MAX_BYTES)
+    text = load_text(path, MAX_BYTES).text
     is_json = text.lstrip().startswith("{") or Path(path).suffix.lower() in (".jsonl", ".ndjson", ".json")
     entries: dict[str, Entry] = {}
     for number, (line, record) in enumerate(
@@ -66,7 +66,7 @@ def decide_all(
 
     def decide(entry: Entry) -> ClaimFinding:
         with _at(f"{entry.path}:{entry.line}" if entry.line else f"{entry.path}: {entry.id}"):
-            finding = decide_claim(entry.claim, entry.statement, entry.id, timeout)
+            finding = decide_claim(entry.statement, entry.id, timeout)
         return replace(finding, path=entry.path, line=entry.line)
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -115,10 +115,10 @@ def _json_records(path: str, text: str) -> Iterator[Record]:
 def _toml_records(path: str, text: str) -> list[Record]:
     with _at(path):
         try:
-            document = _keyed(list(tomllib.loads(text).items()))
-        except (ValueError, RecursionError) as error:
+            document = _keyed(list(parse_toml(text).items()))
+        except InputError as error:
             hint = "; write LaTeX between single quotes" * ("\\" in text)
-            raise InputError(f"not valid TOML: {error}{hint}") from None
+            raise InputError(f"{error}{hint}") from None
         _check_version(document)
         if isinstance(document.get("claim"), str):
             return [(None, document)]

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from pacverify.core.escaping import for_markdown
-from pacverify.core.findings import Finding, Step
+from pacverify.core.findings import Step
+from pacverify.symbolic.proof.decision import Decision
 
 
 @dataclass(frozen=True, repr=False)
-class ClaimFinding(Finding):
+class ClaimFinding(Decision):
     """`reading` holds the claim, then its assumptions and definitions, as they were understood."""
 
     reading: tuple[Step, ...] = ()

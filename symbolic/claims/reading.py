@@ -1,121 +1,130 @@
-"""A claim with its assumptions and definitions, read from plain text or LaTeX."""
+"""A claim with its assumptions and definitions, from plain text or LaTeX to trees."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
-from pacverify.core.errors import FormulaError, InputError, LimitError, quoting
-from pacverify.core.findings import Step
-from pacverify.formulas.plain import parse_chain
-from pacverify.formulas.tree import Call, Chain, Link, Name, free_names
-from pacverify.formulas.typeset import to_latex
-from pacverify.formulas.unparse import unparse
-from pacverify.symbolic.claims.definitions import Definition, Definitions
-from pacverify.symbolic.claims.misreadings import Reading, refuse_misreadings
+from pacverify.core.errors import FormulaError
+from pacverify.formulas import plain
+from pacverify.formulas.events import as_chain, checked_event
+from pacverify.formulas.latex import parser as latex
+from pacverify.formulas.latex.applications import is_simple
+from pacverify.formulas.latex.readings import Ambiguity, Reading
+from pacverify.formulas.roles import Roles
+from pacverify.formulas.tree import Expr, Name, free_names
+from pacverify.symbolic.claims.choices import Choices, in_every_reading
+from pacverify.symbolic.claims.meaning import interpret
+from pacverify.symbolic.claims.misreadings import refuse_misreadings
+from pacverify.symbolic.claims.parts import ClaimPart, PartKind, trees_of, within
 from pacverify.symbolic.claims.statement import Claim, Statement
 
-MAX_LINKS = 100
 _LATEX = re.compile(r"[\\{$]")
-_HEAD = re.compile(r"[\s$]*([^=(]+?)\s*(?:\\left\s*|\\bigl?\s*)?\([^=]*=")
-_MEMBER = re.compile(r"^[\s$]*(\S{1,80}?)\s*(?:\\in\b|∈|\sin\b)\s*([\[(])([^,]+),([^,]+)([\])])[\s$]*$")
+_HEAD = re.compile(
+    r"[\s$]*((?:[^=({]|\{[^{}=]*(?:\{[^{}=]*\}[^{}=]*)*\})+?)\s*(?:\\left\s*|\\bigl?\s*)?\([^=]*="
+)
+_MEMBERSHIP = re.compile(r"\\in\b|∈|\sin\b")
+# The scopes that books do not agree on.
+_TRIED_BOTH = (Ambiguity.WIDE_BODY, Ambiguity.SHORT_BODY, Ambiguity.OUTER_POWER)
 
 
 def read_statement(claim: Claim) -> Statement:
     """Raises InputError for anything that is not a well-formed claim."""
-    sources = [text.replace(":=", " =") for text in claim.define]
-    conditions = [_MEMBER.sub(_as_inequalities, text) for text in claim.assume]
-    with _part("a definition"):
-        functions = [name for text in sources if (name := _function_name(text))]
-    reader = _Reader(functions, [claim.text, *conditions, *sources])
-    with _part("an assumption"):
-        assume = list(map(reader.read, conditions))
-    with _part("a definition"):
-        define = list(map(reader.read, sources))
-        given: dict[str, Definition] = {}
-        for reading in define:
-            name, definition = _definition(reading.chain, reading.source)
-            if given.setdefault(name, definition) is not definition:
-                raise InputError(f"{name} is defined twice")
-        definitions = Definitions(given)
-    with _part("an assumption"):
-        hypotheses = tuple(link for each in assume for link in _links(each.chain, each.source, definitions))
-    main = reader.read(claim.text)
-    links = _links(main.chain, main.source, definitions)
-    refuse_misreadings(main, assume, define, functions)
-    parts = [("assume", each.chain) for each in assume] + [("define", each.chain) for each in define]
-    shown = tuple(Step(role, unparse(chain), to_latex(chain)) for role, chain in parts)
-    return Statement(main.chain, links, hypotheses, reading=shown)
+    return in_every_reading(partial(_read, _Texts(claim)))
 
 
-def _as_inequalities(member: re.Match[str]) -> str:
-    name, opening, low, high, closing = member.groups()
-    signs = ["≤" if bracket in "[]" else "<" for bracket in (opening, closing)]
-    return f"{low} {signs[0]} {name} {signs[1]} {high}"
+def _read(texts: _Texts, choices: Choices) -> Statement:
+    reading = texts.reading()
+    parts = texts.parse(reading)
+    if any(part.is_latex for part in parts):
+        reading = replace(texts.reading(), factors=_factors(parts, reading, choices))
+        parts = texts.parse(reading)
+    met = [each for each in _TRIED_BOTH if each in reading.met]
+    if unusual := [
+        e
+        for e in met
+        if choices.pick(f"use brackets to show whether you mean {e.value}", ("", f"we read {e.value}"))
+    ]:
+        reading = replace(texts.reading(), factors=reading.factors, unusual=frozenset(unusual))
+        parts = texts.parse(reading)
+    refuse_misreadings(parts, reading)
+    return interpret(parts, reading, choices)
 
 
-@contextmanager
-def _part(what: str) -> Iterator[None]:
-    try:
-        yield
-    except FormulaError as error:
-        error.cause = f"in {what}: {error.cause}"
-        raise
+def _factors(parts: list[ClaimPart], reading: Reading, choices: Choices) -> frozenset[str]:
+    """The names that multiply the bracket after them. Unless the claim shows which, both are tried."""
+    roles = Roles.of(trees_of(parts))
+    stems = {name: known.stem for name, known in reading.subscripted.items()}
+    numbers = roles.numbers
+    factors, numerical_stems = set(numbers), {stems[name] for name in numbers if name in stems}
+    for name, uses in roles.applied.items():
+        if name in roles.laws or any(use.arguments[1:] or use.indices for use in uses):
+            factors.discard(name)
+            continue
+        is_number = name in numbers or stems.get(name) in numerical_stems
+        looks_applied = any(is_simple(use.arguments[0]) for use in uses)
+        options = (f"{name}(…) is a function's value", f"{name}(…) is a product")
+        advice = f"write {name} \\cdot (…) for a product, or define {name}(x) or assume something of it"
+        is_factor = is_number
+        if is_number == looks_applied:
+            is_factor = is_number != bool(choices.pick(advice, options[:: -1 if is_number else 1]))
+        (factors.add if is_factor else factors.discard)(name)
+    return frozenset(factors)
 
 
-class _Reader:
+class _Texts:
     """In LaTeX `lam` is a product of three letters, unless a plain part of the claim uses it as a name."""
 
-    def __init__(self, functions: list[str], texts: list[str]) -> None:
-        self._functions, self._names = functions, {"oo", "pi"}
-        self._any_latex = any(map(_LATEX.search, texts))
-        for text in texts if self._any_latex else ():
+    def __init__(self, claim: Claim) -> None:
+        self._texts: list[tuple[PartKind, str]] = [("claim", claim.text)]
+        self._texts += [("assume", text) for text in claim.assume]
+        self._texts += [("define", text.replace(":=", " =")) for text in claim.define]
+        self._any_latex = any(_LATEX.search(text) for _, text in self._texts)
+        self._names, self._functions = {"oo", "pi"}, set[str]()
+        for kind, text in self._texts:
+            if kind == "define" and (head := _HEAD.match(text)):
+                with within(kind, head[1]):
+                    name = self._part(kind, head[1], Reading()).trees[0]
+                self._functions.update([name.name] if isinstance(name, Name) else [])
+        for _, text in self._texts if self._any_latex else ():
             with suppress(FormulaError):
-                self._names.update(name for side in parse_chain(text).sides for name in free_names(side))
+                for clause in plain.parse_clauses(text, self._functions):
+                    self._names.update(name for name in free_names(clause) if re.search("[A-Za-z]{2}", name))
 
-    def read(self, text: str) -> Reading:
-        if not _LATEX.search(text):
-            try:
-                return Reading(parse_chain(text, self._functions), text, False)
-            except FormulaError:
-                # Beside LaTeX, 2x is LaTeX too. A word could be a name or a product, so it is refused.
-                if not self._any_latex or re.search("[A-Za-z]{2}", text):
-                    raise
-        from pacverify.formulas.latex import parse_latex_chain
+    def reading(self) -> Reading:
+        return Reading(frozenset(self._functions), frozenset(self._names))
 
-        return Reading(
-            parse_latex_chain(text, functions=self._functions, names=sorted(self._names)), text, True
-        )
+    def parse(self, reading: Reading) -> list[ClaimPart]:
+        parts = []
+        for kind, text in self._texts:
+            with within(kind, text):
+                parts.append(self._part(kind, text, reading))
+        return parts
 
+    def _part(self, kind: PartKind, text: str, reading: Reading) -> ClaimPart:
+        """Beside LaTeX, 2x and r(1 - r) are LaTeX too. A word could be a name or a product, so it is not."""
+        if _LATEX.search(text):
+            return self._parsed(kind, text, reading)
+        if not self._any_latex or re.search("[A-Za-z]{2}", text):
+            return self._parsed(kind, text, None)
+        with suppress(FormulaError):
+            if not re.search(r"[^\W\d]'*\s*[(\[]", text):
+                return self._parsed(kind, text, None)
+        return self._parsed(kind, text, reading)
 
-def _function_name(definition: str) -> str | None:
-    if not (head := _HEAD.match(definition)):
-        return None
-    name = _Reader([], []).read(head[1]).chain.sides[0]
-    return name.name if isinstance(name, Name) else None
+    def _parsed(self, kind: PartKind, text: str, reading: Reading | None) -> ClaimPart:
+        if kind == "assume":
+            return ClaimPart(kind, tuple(self._clauses(text, reading)), (), text, bool(reading))
+        try:
+            chain = latex.parse(text, reading) if reading else plain.parse_chain(text, self._functions)
+        except FormulaError:
+            clauses = self._clauses(text, reading) if kind == "claim" and _MEMBERSHIP.search(text) else []
+            if len(clauses) != 1 or not (between := as_chain(checked_event(clauses[0]))):
+                raise
+            chain = between  # x ∈ [a, b]
+        return ClaimPart(kind, chain.sides, chain.relations, text, bool(reading))
 
-
-def _definition(chain: Chain, source: str) -> tuple[str, Definition]:
-    head = chain.sides[0]
-    if chain.relations == ("=",) and isinstance(head, Name):
-        return head.name, Definition((), chain.sides[1], source)
-    if chain.relations == ("=",) and isinstance(head, Call) and not head.primes:
-        parameters = tuple(dict.fromkeys(part.name for part in head.arguments if isinstance(part, Name)))
-        if len(parameters) == len(head.arguments):
-            return head.function, Definition(parameters, chain.sides[1], source)
-    raise FormulaError(
-        "write it as f(x, y) = formula, with distinct variables, or as name = formula", head.span, source
-    )
-
-
-def _links(chain: Chain, source: str, definitions: Definitions) -> tuple[Link, ...]:
-    with quoting(source):
-        if not chain.relations:
-            raise FormulaError("expected two sides with =, !=, <, <=, > or >= between them", chain.span)
-        if len(chain.relations) > MAX_LINKS:
-            raise LimitError(f"a chain may have at most {MAX_LINKS} links")
-        if "~" in chain.relations:
-            raise FormulaError("≈ has no exact meaning: write abs(left - right) <= tolerance", chain.span)
-        sides = [definitions.expand(side) for side in chain.sides]
-    return tuple(map(Link, sides, chain.relations, sides[1:]))
+    def _clauses(self, text: str, reading: Reading | None) -> list[Expr]:
+        return latex.parse_clauses(text, reading) if reading else plain.parse_clauses(text, self._functions)

@@ -54,6 +54,13 @@ class Statement:
     identical: tuple[Unknown, ...] = ()  # families whose members have one law
     reading: tuple[Step, ...] = ()  # the assumptions, definitions and conventions, to be shown
     others: tuple[Statement, ...] = ()  # other fair readings, on which a verdict must agree
+    doubt: tuple[str, str] = ("", "")  # in one of those: how it differs, and how to settle the question
+    unread: tuple[str, ...] = ()  # notation whose meaning was left arbitrary, so that nothing can be refuted
+    sources: tuple[tuple[Link, int], ...] = ()  # for each assumed relation, the number of its assumption
+
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        return self.links, self.hypotheses, self.general, self.integers, self.distributed, self.unread
 
     @property
     def variables(self) -> list[str]:

@@ -30,7 +30,7 @@ def test_each_link_has_its_own_verdict():
         (r"\operatorname{kl}(q\|p) \ge 0", [r"0 \le q \le 1", "0 < p < 1"], []),
         (r"\log(x)/x \le \frac{\log 3}{2}", [r"x \in (0, 1]"], []),
         (r"f(x) \le 2 < oo", ["x in [0, 1]"], ["f(x) = 2x"]),
-        (r"\frac{d}{dx} c = 0", ["c = x"], []),
+        (r"\frac{\partial}{\partial x} cx = c", ["c = x"], []),
         (r"\frac{1}{lam} > 0", ["lam > 0"], []),
     ],
 )
@@ -70,7 +70,7 @@ def test_sympy_relations():
         (r"\Phi^{-1}(x) = x/2", {"define": [r"\Phi(x) = 2x"]}, "Phi is a function"),
         (r"\frac{dy}{dx} = 0", {}, "y is not defined"),
         ("D(x^2) = 0", {"define": ["D(f) = diff(f, x)"]}, "acts on a constant"),
-        (r"h(u) \ge 0", {"assume": ["u > 0"]}, "h is not defined"),
+        (r"\frac{d}{dx} c = 0", {"assume": ["c = x"]}, "held constant"),
         (r"x^2 \ge x \quad \text{for } x \ge 1", {}, None),
         (r"x \ge 1 \qquad (3)", {}, None),
         (r"x &= x \\ y &= y", {}, None),

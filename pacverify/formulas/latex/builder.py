@@ -13,9 +13,11 @@ from lark import Transformer
 from pacverify.core.errors import FormulaError, LimitError, Span
 from pacverify.core.printed import Printed
 from pacverify.formulas.binders import derivative
-from pacverify.formulas.latex.readings import Ambiguity, Reading
+from pacverify.formulas.doubts import DoubtError
+from pacverify.formulas.latex.applications import is_simple, relabelled, with_superscript
+from pacverify.formulas.latex.readings import Ambiguity, Reading, Subscripted
 from pacverify.formulas.latex.scanner import Lexeme
-from pacverify.formulas.latex.terms import Factor, Head, Item, group_term, join, span_of
+from pacverify.formulas.latex.terms import Factor, Head, Item, group_term, is_loose, join, span_of
 from pacverify.formulas.tree import (
     Binary,
     Binder,
@@ -26,6 +28,7 @@ from pacverify.formulas.tree import (
     Name,
     Negate,
     Number,
+    Unknown,
     children,
     free_names,
     walk,
@@ -42,6 +45,8 @@ _LOGARITHMS: dict[Expr, str] = {
     Constant("e"): "ln",
 }
 _DIFFERENTIALS = (Name("d"), Name("partial"))
+_PARTS = {"_plus_": "+", "_minus_": "-"}
+_LAW_LETTERS = ("rho", "pi", "P", "Q", "mu", "nu")
 _MINUS_ONE = Negate(Number(Fraction(1)))
 
 
@@ -50,6 +55,7 @@ class _Script(NamedTuple):
     value: Expr
     end: int
     loose: bool = False  # a signed exponent without braces
+    is_index: bool = False  # as in x^{(i)}
 
 
 def _value(item: Factor | Head) -> Expr:
@@ -66,11 +72,48 @@ def _named(name: Any, span: Span) -> Expr:
     return Constant(name, span=span) if name in ("pi", "e", "oo") else Name(name, span=span)
 
 
-def _with_suffix(node: Expr, suffix: str, span: Span) -> Expr:
+def _with_suffix(node: Expr, suffix: str | Subscripted, span: Span) -> Expr:
+    """A name with a prime, a mark such as "hat", or a subscript."""
+    reading = CURRENT.get()[1]
     if not isinstance(node, Name | Constant):
+        if isinstance(suffix, Subscripted) and suffix.stem in _PARTS:
+            return _part(node, _PARTS[suffix.stem], span)
+        if reading.paper or (isinstance(node, Unknown) and node.name == "norm"):
+            label, indices = suffix if isinstance(suffix, Subscripted) else (suffix.replace("'", "prime"), ())
+            return _unread(f"{getattr(node, 'name', 'marked')}_{label}", (node, *indices), span)
         raise FormulaError("only a name can have a subscript, a prime or an accent", span)
-    stem = node.name.rstrip("'")
-    return Name(stem + suffix + node.name[len(stem) :], span=span)
+    known, stem = reading.subscripted.get(node.name), node.name.rstrip("'")
+    if suffix == "'":
+        if known:
+            reading.subscripted[node.name + "'"] = known._replace(stem=known.stem + "'")
+        return Name(node.name + "'", span=span)
+    if isinstance(suffix, str):
+        return Name(relabelled(node.name, suffix, reading), span=span)
+    name = f"{stem}_{suffix.stem}{node.name[len(stem) :]}"
+    if suffix.stem in _PARTS:
+        reading.unread[f"{stem}_{_PARTS[suffix.stem]}"] = None
+    if suffix.indices:
+        root, before = known or (node.name, ())
+        reading.subscripted[name] = Subscripted(root, before + suffix.indices)
+    return Name(name, span=span)
+
+
+def _unicode_subscript(text: str) -> Subscripted:
+    is_index = not CURRENT.get()[1].document and (text.isdigit() or len(text) == 1)
+    return Subscripted(text, (Number(Fraction(text)) if text.isdigit() else Name(text),) if is_index else ())
+
+
+def _part(node: Expr, sign: str, span: Span) -> Expr:
+    """(x)₊. Books differ on the sign of (x)₋."""
+    if sign == "-":
+        raise FormulaError("books differ on the sign of a negative part: write it with max", span)
+    return Call("max", (node, Number(Fraction(0), span=span)), span=span)
+
+
+def _unread(name: str, parts: tuple[Expr, ...], span: Span) -> Expr:
+    text, reading = CURRENT.get()
+    reading.unread[text[slice(*span)]] = None
+    return Unknown(name, parts, span=span)
 
 
 def _with_scripts(node: Expr, scripts: Sequence[Lexeme | _Script]) -> Expr:
@@ -78,9 +121,18 @@ def _with_scripts(node: Expr, scripts: Sequence[Lexeme | _Script]) -> Expr:
     for script in scripts:
         span = Span(start, script.end)
         if isinstance(script, _Script):
-            exponents.append(script.value)
+            if script.value == Name("top"):
+                node = _unread("transposed", (node,), span)
+            elif script.is_index and isinstance(node, Name):
+                node = _indexed_above(node, script.value, span)
+            else:
+                exponents.append(script.value)
         elif script.type in ("SUBSCRIPT", "PRIME"):
-            node = _with_suffix(node, "'" if script.type == "PRIME" else f"_{script.value}", span)
+            is_mark = script.type == "PRIME" or CURRENT.get()[0][script.start] == "^"
+            is_read = is_mark or isinstance(script.value, Subscripted)
+            node = _with_suffix(node, script.value if is_read else _unicode_subscript(script.value), span)
+        elif script.type == "PART":
+            node = _part(node, script.value, span)
         elif exponents or (script.type == "BANG" and isinstance(node, Call) and node.function == "factorial"):
             raise FormulaError("this sign needs brackets before it", Span(script.start, script.end))
         else:
@@ -91,6 +143,15 @@ def _with_scripts(node: Expr, scripts: Sequence[Lexeme | _Script]) -> Expr:
     for lower in reversed(exponents):
         exponent = join("^", lower, exponent)
     return Binary("^", node, exponent, span=Span(start, scripts[-1].end))
+
+
+def _indexed_above(name: Name, index: Expr, span: Span) -> Expr:
+    reading = CURRENT.get()[1]
+    if not reading.paper:
+        raise DoubtError(
+            "this may be a power or an index: write it without brackets, or as a subscript", span
+        )
+    return Name(with_superscript(name.name, index, reading), span=span)
 
 
 def _percent(node: Expr, span: Span) -> Expr:
@@ -105,7 +166,7 @@ def _percent(node: Expr, span: Span) -> Expr:
 
 
 def _derivative(variable: Name, order: Expr | None, span: Span) -> Head:
-    return Head(lambda parts, whole: derivative(parts[0], variable, order, whole), span, takes_rest=True)
+    return Head(lambda parts, whole: derivative(parts[0], variable, order, whole), span, "diff")
 
 
 def _power_parts(node: Expr) -> tuple[Expr, Expr | None]:
@@ -121,6 +182,10 @@ def _leibniz(top: Expr, bottom: Expr, span: Span) -> Factor | Head | None:
     while isinstance(top, Binary) and top.operator == "*":
         factors.insert(0, top.right)
         top = top.left
+    laws = [getattr(part, "name", "") for part in (*factors, variable)]
+    are_laws = all(n.split("_")[0] in _LAW_LETTERS and n not in CURRENT.get()[1].functions for n in laws)
+    if sign == top == Name("d") and len(laws) == 2 and are_laws:
+        return _factor(Unknown("radon", tuple(map(Name, laws)), span=span))
     if sign not in _DIFFERENTIALS or _power_parts(top) != (sign, order) or not isinstance(variable, Name):
         return None
     head = _derivative(variable, order, span)
@@ -138,14 +203,26 @@ def _quotient(kind: str, top: Expr, bottom: Expr, span: Span) -> Factor | Head:
     return _leibniz(top, bottom, span) or Factor((Binary("/", top, bottom, span=span),), span, "fraction")
 
 
-def _widen_limit(first: Binder, rest: list[tuple[Any, Expr]]) -> Expr:
-    """In lim f(x) − x, the later terms that hold the limit's variable are under the limit too."""
-    body = first.body
-    held = max((i + 1 for i, (_, term) in enumerate(rest) if first.variable in free_names(term)), default=0)
-    for operator, term in rest[:held]:
-        body = join(operator, body, term)
-    del rest[:held]
-    return replace(first, body=body, span=Span(span_of(first).start, span_of(body).end))
+def _widened(term: Expr, rest: list[tuple[Any, Expr]], reading: Reading) -> Expr:
+    """In Σᵢ aᵢ + bᵢ, the later terms that hold the variable are under the sum too. They leave `rest`."""
+    if isinstance(term, Negate) and term.span and term.span.end == span_of(term.operand).end:
+        inner = _widened(term.operand, rest, reading)
+        return Negate(inner, span=Span(term.span.start, span_of(inner).end))
+    if is_loose(term, "*"):
+        return join("*", term.left, _widened(term.right, rest, reading))
+    if not (isinstance(term, Binder) and term.kind != "diff" and term.body.span and term.span):
+        return term
+    is_additive = term.kind in ("sum", "limit")
+    is_enclosed = CURRENT.get()[0][term.body.span.start : term.body.span.end].startswith(("[", "\\{"))
+    if term.span.end != term.body.span.end or (is_enclosed and not is_additive):
+        return term
+    body = _widened(term.body, rest, reading)
+    holding = [i + 1 for i, (_, later) in enumerate(rest) if reading.mentioned(later) & set(term.variables)]
+    if holding and (is_additive or not reading.takes(Ambiguity.SHORT_BODY)):
+        for operator, later in rest[: holding[-1]]:
+            body = join(operator, body, later)
+        del rest[: holding[-1]]
+    return replace(term, body=body, span=Span(term.span.start, span_of(body).end))
 
 
 class Builder(Transformer[Any, Chain]):
@@ -164,10 +241,18 @@ class Builder(Transformer[Any, Chain]):
             operator = signs.pop(0).value if terms else None
             terms.append((operator, group_term(part, reading, signs)))
             signs = []
-        result, rest = terms[0][1], terms[1:]
-        if isinstance(result, Binder) and result.kind == "limit" and isinstance(parts[0][0], Head):
-            result = _widen_limit(result, rest)
-        for operator, term in rest:
+        if any(
+            isinstance(item, Head) and item.binder
+            for part in parts
+            if isinstance(part, list)
+            for item in part
+        ):
+            for index, (operator, term) in enumerate(terms):
+                rest = terms[index + 1 :]
+                term = _widened(term, rest, reading)
+                terms[index:] = [(operator, term), *rest]
+        result = terms[0][1]
+        for operator, term in terms[1:]:
             result = join(operator, result, term)
         return result
 
@@ -217,16 +302,18 @@ class Builder(Transformer[Any, Chain]):
         return Head(
             lambda body, whole: Binder("limit", (variable,), body[0], (point,), side, span=whole),
             span,
-            takes_rest=True,
+            binder="limit",
         )
 
     def superscript(self, parts: list[Any]) -> _Script:
         value, has_sign = _value(parts[-1]), len(parts) == 3
         if has_sign and parts[1].value == "-":
             value = Negate(value, span=Span(parts[1].start, parts[-1].span.end))
-        if isinstance(value, Number) and parts[-1].shape == "brackets":
-            CURRENT.get()[1].met.add(Ambiguity.INDEX)
-        return _Script("power", value, parts[-1].span.end, has_sign)
+        reading, is_bracketed = CURRENT.get()[1], parts[-1].shape == "brackets"
+        if isinstance(value, Number) and is_bracketed:
+            reading.met.add(Ambiguity.INDEX)
+        is_index = is_bracketed and not reading.document and (reading.paper or is_simple(value))
+        return _Script("power", value, parts[-1].span.end, has_sign, is_index)
 
     def base(self, parts: list[Any]) -> _Script:
         return _Script("base", _value(parts[1]), parts[1].span.end)
@@ -243,9 +330,15 @@ class Builder(Transformer[Any, Chain]):
     def name(self, parts: list[Lexeme]) -> Factor:
         return _factor(_named(parts[0].value, Span(parts[0].start, parts[0].end)))
 
+    def value(self, parts: list[Lexeme]) -> Factor:
+        return _factor(parts[0].value)
+
+    def head(self, parts: list[Lexeme]) -> Any:
+        return parts[0].value
+
     def accent(self, parts: list[Any]) -> Factor:
         span = Span(parts[0].start, parts[1].span.end)
-        return _factor(_with_suffix(_value(parts[1]), f"_{parts[0].value}", span))
+        return _factor(_with_suffix(_value(parts[1]), parts[0].value, span))
 
     def brackets(self, parts: list[Any]) -> Factor:
         opening, closing, inner = parts[0], parts[-1], tuple(parts[1:-1:2])
@@ -254,16 +347,18 @@ class Builder(Transformer[Any, Chain]):
             raise FormulaError("this bracket is closed by one of another kind", span)
         if opening.value in ("abs", "ceil", "floor"):
             return _factor(Call(opening.value, inner, span=span))
-        return Factor(inner, span, "brackets")
+        if opening.value in ("norm", "inner"):
+            return _factor(_unread(opening.value, inner, span))
+        return Factor(inner, span, "brackets", signs=tuple(sign.value for sign in parts[:-1:2]))
 
     def braces(self, parts: list[Any]) -> Factor:
         span = Span(parts[0].start, parts[2].end)
         # {(x)} is still a bracket to the function before it.
         start = span_of(parts[1]).start
-        is_bracket = CURRENT.get()[0][start] in "([" and all(
-            span_of(c).start > start for c in children(parts[1])
-        )
-        return Factor((replace(parts[1], span=span),), span, "brackets" if is_bracket else "other")
+        opening = CURRENT.get()[0][start]
+        is_bracket = opening in "([" and all(not c.span or c.span.start > start for c in children(parts[1]))
+        shape: Any = "brackets" if is_bracket else "other"
+        return Factor((replace(parts[1], span=span),), span, shape, signs=(opening,) * is_bracket)
 
     def over(self, parts: list[Any]) -> Factor | Head:
         return _quotient(parts[2].value, parts[1], parts[3], Span(parts[0].start, parts[4].end))

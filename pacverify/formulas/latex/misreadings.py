@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from pacverify.core.errors import FormulaError, Span
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import Lexeme
-from pacverify.formulas.tree import Binary, Call, Chain, Expr, Name, Negate, Number, walk
+from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, walk
 
 _SPACES = frozenset({"ROW", "GAP", "CELL"})
-_JOINS = frozenset({"SIGN", "TIMES", "RELATION", "COMMA", "STOP", "CARET"})
+_JOINS = frozenset({"SIGN", "TIMES", "RELATION", "COMMA", "STOP", "CARET", "QUANTIFIER", "LOGIC"})
 _PROSE = re.compile(r"for|all|if|iff|and|or|when|whenever|where|with|since|as|on|so|then|otherwise", re.I)
 _LOGARITHMS = frozenset({"log", "ln", "log2", "log10"})
 
 
-def refuse_misreadings(text: str, tokens: list[Lexeme], chain: Chain, reading: Reading) -> None:
+def refuse_misreadings(text: str, tokens: list[Lexeme], sides: Sequence[Expr], reading: Reading) -> None:
     for error in _in_tokens(text, tokens, reading):
         raise error
-    for side in chain.sides:
+    for side in sides:
         for node in walk(side):
             if cause := _in_node(text, node):
                 raise FormulaError(cause, node.span)
@@ -40,7 +40,7 @@ def _in_tokens(text: str, tokens: list[Lexeme], reading: Reading) -> Iterator[Fo
     for (first, before), (second, after) in pairwise(kept):
         ends = before.type not in _JOINS and before.type not in ("BEGIN", "OPEN", "LBRACE", "FUNCTION")
         starts = after.type not in _JOINS and after.type not in ("END", "CLOSE", "RBRACE")
-        if second > first + 1 and ends and (starts or _is_signed_row(tokens, second)):
+        if not reading.paper and second > first + 1 and ends and (starts or _is_signed_row(tokens, second)):
             cause = "a new row or a wide space parts two formulas; give one claim, or write \\cdot"
             yield FormulaError(cause, Span(before.end, after.end))
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -14,16 +16,20 @@ from pacverify.core.errors import FormulaError, LimitError, Span, quoting, short
 from pacverify.core.limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS
 from pacverify.formulas.latex.builder import CURRENT, Builder
 from pacverify.formulas.latex.misreadings import refuse_misreadings
+from pacverify.formulas.latex.notation.claim_scanner import scan_claim
+from pacverify.formulas.latex.notation.operators import Phrases
 from pacverify.formulas.latex.readings import Reading
+from pacverify.formulas.latex.scanner import CLOSING as CLOSING
+from pacverify.formulas.latex.scanner import OPENING as OPENING
 from pacverify.formulas.latex.scanner import Lexeme, scan
-from pacverify.formulas.latex.symbols import SYMBOLS
-from pacverify.formulas.tree import Chain, depth
+from pacverify.formulas.latex.symbols import CLAIM_SYMBOLS, SYMBOLS
+from pacverify.formulas.roles import Roles
+from pacverify.formulas.tree import Chain, Expr, depth
 
 ALIGNMENTS = frozenset(
     "align aligned alignat alignedat flalign eqnarray gather gathered multline split equation "  # noqa: SIM905
     "displaymath math dmath IEEEeqnarray".split()
 )
-OPENING, CLOSING = frozenset({"OPEN", "LBRACE", "DEGREE"}), frozenset({"CLOSE", "RBRACE"})
 _LAYOUT = frozenset({"CELL", "ROW", "GAP"})
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 
@@ -35,42 +41,70 @@ def _parser() -> Lark:
 
 
 def parse_latex_chain(text: str, *, functions: Iterable[str] = (), names: Iterable[str] = ()) -> Chain:
-    r"""Read LaTeX formulas joined by relations. Function names are not checked here.
+    r"""Read LaTeX formulas joined by relations, on their own. Function names are not checked here.
 
-    `functions` are the user's own, so that `g(x)` is a call where `r(1-r)` is a product. `names` are the
-    user's variables, so that `lam` is one name where `nr` is a product.
+    `functions` are the user's own. `names` are the user's variables, so that `lam` is one name where `nr` is
+    a product. A name before a bracket multiplies it only where the text shows that it is a number.
 
     >>> from pacverify.formulas.unparse import unparse
     >>> unparse(parse_latex_chain(r"\frac{d}{d\lambda} g(\lambda) \le r(1-r)", functions=["g"]))
     'diff(g(lambda), lambda) <= r*(1 - r)'
     """
     reading = Reading(frozenset(functions), frozenset({*names, "oo"}))
-    chain = parse(text, reading)
-    with quoting(text):
-        refuse_misreadings(text, scan(text, reading), chain, reading)
-    return chain
+    return parse(text, replace(reading, factors=Roles.of(parse(text, reading).sides).numbers))
 
 
 def parse(text: str, reading: Reading) -> Chain:
-    """Read a chain in one way. The ambiguities that were met are left in `reading.met`."""
-    with quoting(text):
-        tokens = _for_grammar(scan(text, reading))
-        _check_size(tokens)
-        parser: Any = _parser().parse_interactive("")
-        before = CURRENT.set((text, reading))
-        try:
-            for token in tokens:
-                parser.feed_token(token)
-            chain = parser.feed_eof()
-        except UnexpectedToken as error:
-            raise _stray(text, error.token) from None
-        except RecursionError:
-            raise LimitError("too many functions and signs are applied to one another") from None
-        finally:
-            CURRENT.reset(before)
-        assert isinstance(chain, Chain)
-        if len(tokens) > MAX_DEPTH and max(map(depth, chain.sides)) > MAX_DEPTH:
-            raise LimitError(f"the formula is more than {MAX_DEPTH:,} operations deep")
+    """Read a chain in one way. What was ambiguous or not understood is left in `reading`."""
+    with quoting(text), _reading(text, reading):
+        if reading.document:
+            return _by_grammar(text, _for_grammar(scan(text, reading)))
+        tokens = scan_claim(text, reading)
+        chain = Phrases(text, reading, partial(_by_grammar, text)).chain(_for_grammar(tokens))
+        refuse_misreadings(text, tokens, chain.sides, reading)
+        return chain
+
+
+def parse_clauses(text: str, reading: Reading) -> list[Expr]:
+    """Read an assumption: conditions, parted by commas."""
+    with quoting(text), _reading(text, reading):
+        tokens = scan_claim(text, reading)
+        # In a list of conditions, a wide space is a comma.
+        parted = [
+            token._replace(type="COMMA", value=",") if token.type == "GAP" else token for token in tokens
+        ]
+        kept = (
+            _for_grammar(parted[:-1]) + parted[-1:]
+            if tokens[-1:] and tokens[-1].type == "TEXT"
+            else _for_grammar(parted)
+        )
+        clauses = Phrases(text, reading, partial(_by_grammar, text)).clauses(kept)
+        refuse_misreadings(text, parted, clauses, reading)
+        return clauses
+
+
+@contextmanager
+def _reading(text: str, reading: Reading) -> Iterator[None]:
+    before = CURRENT.set((text, reading))
+    try:
+        yield
+    except RecursionError:
+        raise LimitError("too many functions and signs are applied to one another") from None
+    finally:
+        CURRENT.reset(before)
+
+
+def _by_grammar(text: str, tokens: Sequence[Lexeme]) -> Chain:
+    parser: Any = _parser().parse_interactive("")
+    try:
+        for token in tokens:
+            parser.feed_token(token)
+        chain = parser.feed_eof()
+    except UnexpectedToken as error:
+        raise _stray(text, error.token) from None
+    assert isinstance(chain, Chain)
+    if len(tokens) > MAX_DEPTH and max(map(depth, chain.sides)) > MAX_DEPTH:
+        raise LimitError(f"the formula is more than {MAX_DEPTH:,} operations deep")
     return chain
 
 
@@ -87,6 +121,7 @@ def _for_grammar(tokens: list[Lexeme]) -> list[Lexeme]:
     ]
     while kept and kept[-1].type in ("STOP", "COMMA"):
         kept.pop()
+    _check_size(kept)
     return kept
 
 
@@ -123,6 +158,7 @@ def _stray(text: str, token: object) -> FormulaError:
     written = shorten(text[token.start : token.end])
     if token.type == "UNKNOWN" and written[0] == "\\":
         return FormulaError(
-            f"the command {written} is not supported{suggestion(written, sorted(SYMBOLS))}", _place(token)
+            f"the command {written} is not supported{suggestion(written, sorted(SYMBOLS | CLAIM_SYMBOLS))}",
+            _place(token),
         )
     return FormulaError(f"unexpected '{written}'", _place(token))

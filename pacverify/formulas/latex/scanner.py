@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pacverify.formulas.latex import symbols
 from pacverify.formulas.latex.numerals import read_numeral
@@ -19,7 +19,7 @@ from pacverify.formulas.names import canonical
 
 class Lexeme(NamedTuple):
     type: str
-    value: str
+    value: Any  # a text, or what `notation` has built from several tokens
     start: int
     end: int
 
@@ -31,7 +31,7 @@ def _any_of(words: str) -> str:
 SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿˣ", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₙₜ"
 VULGAR_FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_SKIPPED = (
+SKIPPED = (
     rf"[\s$\u200b\u2061\u2062]+|~(?!=)|\\[,;:! \n>()\[\]]|\\(?:left|right)\.|\{{\}}"
     rf"|{_any_of(symbols.DECORATION)}|{_any_of(symbols.WITH_IGNORED_ARGUMENT)}\*?\s*{_GROUP}"
 )
@@ -40,7 +40,7 @@ _REMARK = (
 )
 _LONG_SIGNS = sorted((s for s in SYMBOLS if len(s) > 1 and s[0] != "\\"), key=len, reverse=True)
 _NEXT = re.compile(
-    rf"(?:{_SKIPPED})*+(?:"
+    rf"(?:{SKIPPED})*+(?:"
     r"(?P<number>[0-9]|\.[0-9])|(?P<word>[A-Za-z])|(?P<brace>[{}])"
     rf"|(?P<wrapper>(?:{_any_of(symbols.WRAPPERS)}|\\(?:textcolor|colorbox){_GROUP}|{_REMARK})\s*\{{?)"
     r"|(?P<labelled>\\(?:under|over)brace\s*\{)"
@@ -66,10 +66,11 @@ _TIMES_X = re.compile(
 _INDEX = re.compile(rf"\s*({_GROUP}|\\[A-Za-z]+(?:{_GROUP})?|[0-9]+|\w)")
 _LABEL = re.compile(rf"\s*[_^]{_INDEX.pattern}")
 _WORD_INDEX = re.compile(r"([A-Za-z][A-Za-z0-9]*)")
-_INDEX_MARKUP = re.compile(rf"{_any_of(symbols.TEXT_COMMANDS + ' rm')}|[\\{{}}\s]")
+_INDEX_MARKUP = re.compile(rf"{_any_of(symbols.TEXT_COMMANDS + ' rm ensuremath')}|[\\{{}}\s]")
 _TEXT_SPACE = re.compile(r"\\[,;: ]|~")
-_ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CLOSE", "RBRACE", "SUBSCRIPT", "PRIME", "BANG", "PERCENT"})
+ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CLOSE", "RBRACE", "SUBSCRIPT", "PRIME", "BANG", "PERCENT"})
 _NO_MORE_BARS = re.compile(r"(?:(?!vert)[^][()|]|[(\[][^][()|]*+[])])*+[])]")
+OPENING, CLOSING = frozenset({"OPEN", "LBRACE", "DEGREE"}), frozenset({"CLOSE", "RBRACE"})
 _ARGUMENTS = {"FRACTION": 2, "ACCENT": 1}
 
 
@@ -79,24 +80,36 @@ def scan(text: str, reading: Reading) -> list[Lexeme]:
     >>> [token.value for token in scan(r"\tfrac12\,\log_2 1{,}024", Reading())]
     ['/', '1', '2', 'log', '_', '2', '1024']
     """
-    return _Scanner(text, reading).run()
+    return Scanner(text, reading, 0).run()
 
 
-class _Scanner:
-    def __init__(self, text: str, reading: Reading) -> None:
+def flat_subscript(written: str) -> str:
+    """A subscript as part of a name."""
+    name = canonical(_INDEX_MARKUP.sub("", written))
+    for sign, word in (("+", "_plus_"), ("-", "_minus_"), ("*", "star"), ("'", "prime"), ("^", "_to_")):
+        name = name.replace(sign, word)
+    return re.sub(r"[^A-Za-z0-9]+", "_", name)
+
+
+class Scanner:
+    def __init__(self, text: str, reading: Reading, start: int) -> None:
         self.text, self.reading = text, reading
         self.tokens: list[Lexeme] = []
-        self.position = 0
+        self.position = start
         self.wanted = 0  # arguments that the last command still takes
         self.braces: list[int | None] = []  # `wanted` outside each open brace; None for a wrapper's
         self.labelled: list[int] = []  # the depths of open \underbrace groups
         self.brackets: list[str] = []
 
     def run(self) -> list[Lexeme]:
-        while (match := _NEXT.match(self.text, self.position)) and (kind := match.lastgroup):
+        while (match := self.next_match()) and (kind := match.lastgroup):
             self.position = match.end()
             getattr(self, f"_{kind}")(match[kind], match.start(kind))
         return self.tokens
+
+    def next_match(self) -> re.Match[str] | None:
+        """Its group names the method that reads it."""
+        return _NEXT.match(self.text, self.position)
 
     def _emit(self, kind: str, value: str, start: int, end: int | None = None) -> None:
         if end is not None:
@@ -217,9 +230,7 @@ class _Scanner:
         index = self.reading.document and _WORD_INDEX.match(self.text, self.position)
         if not (index := index or _INDEX.match(self.text, self.position)):
             return self._emit("UNKNOWN", mark, start)
-        name = canonical(_INDEX_MARKUP.sub("", index[1]))
-        name = name.replace("+", "_plus_").replace("-", "_minus_").replace("*", "star")
-        return self._emit("SUBSCRIPT", re.sub(r"[^A-Za-z0-9]+", "_", name), start, index.end())
+        return self._emit("SUBSCRIPT", flat_subscript(index[1]), start, index.end())
 
     def _superscript(self, raised: str, start: int) -> None:
         inner = scan(unicodedata.normalize("NFKC", raised), self.reading)
@@ -240,7 +251,7 @@ class _Scanner:
         if kind == "UNKNOWN" and symbol[0] == "\\" and (known := self._known(symbol[1:])):
             kind, value = known, symbol[1:]  # an author's macro for a known name: \kl
         if kind == "BAR":
-            closes = self.brackets[-1:] == ["abs"] and self._last() in _ENDS_OPERAND
+            closes = self.brackets[-1:] == ["abs"] and self._last() in ENDS_OPERAND
             kind = "CLOSE" if closes else "COMMA" if self._bar_separates() else "OPEN"
         if kind == "OPEN":
             self.brackets.append("kl" if self.tokens and self.tokens[-1].value == "kl" else value)
@@ -252,7 +263,7 @@ class _Scanner:
     def _bar_separates(self) -> bool:
         """Whether the bar just read is that of kl(q | p), or of a document's P(A | B)."""
         if self.brackets[-1:] == ["kl"]:
-            return self._last() in _ENDS_OPERAND
+            return self._last() in ENDS_OPERAND
         is_inside = self.reading.document and self.brackets[-1:] not in ([], ["abs"])
         return is_inside and bool(_NO_MORE_BARS.match(self.text, self.position, self.position + 200))
 

@@ -1,6 +1,6 @@
 """What each LaTeX command and Unicode sign is to the grammar: a token type and a value."""
 
-from pacverify.formulas.functions import BUILT_IN
+from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.names import GREEK, canonical
 
 
@@ -13,8 +13,8 @@ def _commands(kind: str, words: str) -> dict[str, tuple[str, str]]:
 
 
 _OTHER_FUNCTIONS = "lg sin cos tan cot arcsin arccos arctan"
-FUNCTION_WORDS = (BUILT_IN - {"xi"}) | {*_OTHER_FUNCTIONS.split(), "ceil", "floor"}
 GREEK_WORDS = frozenset(GREEK.values())
+FUNCTION_WORDS = {*FUNCTIONS, *_OTHER_FUNCTIONS.split()} - GREEK_WORDS - {"binomial", "binom", "factorial"}
 
 SYMBOLS: dict[str, tuple[str, str]] = {
     **{f"\\{word}": ("NAME", word) for word in GREEK_WORDS},
@@ -81,12 +81,51 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     "&": ("CELL", "&"),
 }
 
+# What claims and symbolic steps have beyond a document's arithmetic.
+CLAIM_SYMBOLS: dict[str, tuple[str, str]] = {
+    **_spellings(
+        "OPERATOR",
+        {
+            "sum": r"\sum ∑",
+            "prod": r"\prod ∏",
+            "integral": r"\int ∫",
+            "sup": r"\sup",
+            "inf": r"\inf",
+            "E": "𝔼",
+            "Pr": r"\Pr ℙ",
+            "indicator": "𝟙",
+            "exists": r"\bigcup \bigvee ⋃",
+            "forall": r"\bigcap \bigwedge ⋂",
+        },
+    ),
+    **_spellings("QUANTIFIER", {"forall": r"\forall ∀", "exists": r"\exists ∃"}),
+    **_spellings("MEMBER", {"in": r"\in ∈", "notin": r"\notin ∉"}),
+    **_spellings("DRAWN", {"~": r"\sim ∼"}),
+    **_spellings("PERP", {"independent": r"\perp \bot \indep \upmodels ⊥ ⫫"}),
+    **_spellings(
+        "LOGIC", {"and": r"\cap \wedge \land ∩ ∧", "or": r"\cup \vee \lor ∪ ∨", "not": r"\neg \lnot ¬"}
+    ),
+    **_spellings("BAR", {"norm": r"\| \Vert ‖ ∥", "double": "||"}),
+    **_spellings("OPEN", {"norm": r"\lVert", "inner": r"\langle ⟨", "iverson": r"\llbracket ⟦"}),
+    **_spellings("CLOSE", {"norm": r"\rVert", "inner": r"\rangle ⟩", "iverson": r"\rrbracket ⟧"}),
+    **_spellings("COMMA", {"norm": r"\parallel", "abs": r"\mid"}),
+    **_spellings(
+        "ACCENT", {"bb": r"\mathds \mathbbm \Bbb", "cal": r"\cal", "frak": r"\mathfrak", "check": r"\check"}
+    ),
+    **_spellings(
+        "NAME", {"top": r"\top \intercal", "R_bb": "ℝ", "Z_bb": "ℤ", "N_bb": "ℕ", "pi_var": r"\varpi"}
+    ),
+}
+
 # Commands that change only the looks. A wrapper's argument is read as if it stood there alone.
 DECORATION = (
     "left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm "
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag tiny small normalsize large Large "
     "LARGE huge Huge footnotesize thinspace enspace space rm bf it qedhere mathstrut allowbreak"
 )
-WRAPPERS = "boxed fbox mathbf boldsymbol bm pmb underline ensuremath mathop num smash"
+WRAPPERS = (
+    "boxed fbox mathbf boldsymbol bm pmb underline ensuremath mathop num smash "
+    "mathclap mathrlap mathllap substack mathrel mathbin mathord"
+)
 WITH_IGNORED_ARGUMENT = "label tag hspace vspace phantom hphantom vphantom color intertext shortintertext"
 TEXT_COMMANDS = "text textrm textbf textit textsf texttt textnormal mbox hbox mathrm mathit mathsf mathtt"

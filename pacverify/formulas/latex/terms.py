@@ -1,21 +1,22 @@
 """A flat run of factors, grouped by the conventions of written mathematics.
 
 Juxtaposition binds tighter than a written sign, so 1/2n is 1/(2n). A function without brackets takes the
-factors next to it, up to the next function or sign. A derivative or a limit takes the rest of its term.
+factors next to it, up to the next function or sign. A derivative or a limit takes the rest of its term, and
+any other binder takes it up to the last factor that holds its variable.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from pacverify.core.errors import FormulaError, Span
+from pacverify.formulas.latex.applications import applied
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
-from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, Operator
-
-_FUNCTION_LETTERS = frozenset("fghs") | {"sigma", "phi", "psi"}
+from pacverify.formulas.random_terms import without_means
+from pacverify.formulas.tree import Binary, Expr, Negate, Number, Operator
 
 
 @dataclass(slots=True)
@@ -26,6 +27,7 @@ class Factor:
     span: Span
     shape: Literal["brackets", "fraction", "loose power", "other"] = "other"
     after: Callable[[Expr], Expr] | None = None  # the power on a bracket, which may be a call's
+    signs: tuple[str, ...] = ()  # a bracket's opening, and the commas or bars inside it
 
     @property
     def value(self) -> Expr:
@@ -37,11 +39,12 @@ class Factor:
 
 @dataclass(slots=True)
 class Head:
-    """A function, derivative or limit that waits for its argument."""
+    """A function that waits for its argument, or with `binder` a kind of binder that waits for its body."""
 
     apply: Callable[[tuple[Expr, ...], Span], Expr]
     span: Span
-    takes_rest: bool = False
+    binder: str = ""
+    variables: frozenset[str] = frozenset()  # none for a bare expectation
 
 
 Item = Factor | Head | Lexeme  # a Lexeme is a written ·, / or sign
@@ -113,12 +116,11 @@ class _Term:
         value, following = factor.value, self._peek()
         if not isinstance(following, Factor):
             return value
-        if isinstance(value, Name) and following.shape == "brackets" and self._is_call(value, following):
-            self.index += 1
-            name = value.name.rstrip("'")
+        if following.shape == "brackets" and factor.shape != "brackets":
             span = Span(factor.span.start, following.span.end)
-            call = Call(name, following.parts, len(value.name) - len(name), span=span)
-            return following.after(call) if following.after else call
+            if call := applied(value, following.parts, following.signs, span, self.reading):
+                self.index += 1
+                return following.after(call) if following.after else call
         if isinstance(value, Number) and factor.shape != "brackets" and following.shape == "other":
             first = following.parts[0]
             if isinstance(
@@ -133,25 +135,13 @@ class _Term:
             return join("^", value.left, join("*", value.right, self._operand()))
         return value
 
-    def _is_call(self, name: Name, brackets: Factor) -> bool:
-        if (
-            name.name in self.reading.functions
-            or name.name[-1] == "'"
-            or name.name == "xi"
-            or brackets.parts[1:]
-        ):
-            return name.name not in self.reading.names or len(brackets.parts) > 1
-        inner = brackets.parts[0]
-        is_sum = isinstance(inner, Binary) and inner.operator in "+-"
-        if not is_sum or name.name[0].isupper() or name.name.split("_")[0] in _FUNCTION_LETTERS:
-            self.reading.met.add(Ambiguity.FUNCTION_VALUE)
-        return False
-
     def _applied(self, head: Head) -> Expr:
         item = self._peek()
         if item is None or isinstance(item, Lexeme):
             raise FormulaError("an argument is missing after this", head.span)
-        if isinstance(item, Factor) and item.shape == "brackets" and not head.takes_rest:
+        if head.binder not in ("", "diff", "limit"):
+            return self._bound(head, item)
+        if isinstance(item, Factor) and item.shape == "brackets" and not head.binder:
             self.index += 1
             span = Span(head.span.start, item.span.end)
             if item.after is None:
@@ -160,8 +150,46 @@ class _Term:
                 return item.after(head.apply(item.parts, span))
             argument = item.value
         else:
-            argument = self.product() if head.takes_rest else self._bare_argument()
+            argument = self.product() if head.binder else self._bare_argument()
         return head.apply((argument,), Span(head.span.start, span_of(argument).end))
+
+    def _bound(self, head: Head, first: Factor | Head) -> Expr:
+        start, takes = self.index, self.reading.takes
+        is_closed = False
+        if head.binder == "E" and isinstance(first, Factor) and first.shape == "brackets":
+            is_closed = first.signs[:1] != ("(",)
+            whole = head.apply(
+                (replace(first, after=None, shape="other").value,), Span(head.span.start, first.span.end)
+            )
+            if first.after and (
+                not takes(Ambiguity.MEAN_OF_POWER) if is_closed else takes(Ambiguity.OUTER_POWER)
+            ):
+                self.index += 1
+                return first.after(whole)
+        body = (
+            self._operand() if is_closed and not (self.reading.paper and head.variables) else self.product()
+        )
+        rest = body
+        while (
+            is_loose(body, "*/")
+            and (is_closed or self._holds(head, body.left))
+            and not self._holds(head, body.right)
+        ):
+            body = body.left
+        if body is not rest and head.binder not in ("E", "sum") and takes(Ambiguity.WIDE_BODY):
+            body = rest
+        end = span_of(body).end
+        if body is not rest:
+            self.index = next(i for i in range(start, len(self.items)) if _start(self.items[i]) >= end)
+        if self.index == start + 1 and is_closed and isinstance(first, Factor) and not first.after:
+            return whole
+        return head.apply((body,), Span(head.span.start, end))
+
+    def _holds(self, head: Head, node: Expr) -> bool:
+        """Whether a factor may depend on what the binder binds. Under a bare mean, capitals may."""
+        if head.variables:
+            return not head.variables.isdisjoint(self.reading.mentioned(node))
+        return any(name[0].isupper() for name in self.reading.mentioned(without_means(node)) if name)
 
     def _bare_argument(self) -> Expr:
         result = self._operand()
@@ -178,6 +206,17 @@ class _Term:
                 result = join("/" if item.value == "/" else "*", result, self._operand())
             else:
                 return result
+
+
+def is_loose(node: Expr, operators: str) -> TypeGuard[Binary]:
+    """Whether this is an operation with no bracket or fraction bar of its own."""
+    if not (isinstance(node, Binary) and node.operator in operators and node.left.span and node.right.span):
+        return False
+    return node.span == Span(node.left.span.start, node.right.span.end)
+
+
+def _start(item: Item) -> int:
+    return item.start if isinstance(item, Lexeme) else item.span.start
 
 
 def _is_whole(node: Expr) -> bool:

@@ -232,7 +232,7 @@ class _Splitter:
         """False for the marks inside 0.\\overline{3}, 6:2 and 5, 000."""
         tokens = self._side.tokens
         if mark.value == "|" or not (tokens and following):
-            return mark.value != "|"
+            return bool(mark.value != "|")
         last = tokens[-1]
         is_period = last.type == "NUMBER" and following.type in ("OPEN", "ACCENT")  # 0,(3)
         if following.start == mark.end and (mark.value == "." or (is_period and last.value.isdigit())):
