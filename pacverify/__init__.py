@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from pacverify.core.findings import Verdict as Verdict
     from pacverify.numeric.certificates.certification import certificates as certificates
     from pacverify.proofs.verification import verify as verify
-    from pacverify.reference.tables import check_table as check_table
-    from pacverify.reference.tables import reference_table as reference_table
+    from pacverify.reference.check.function import check_function as check_function
+    from pacverify.reference.check.table import check_table as check_table
+    from pacverify.reference.make.table import reference_table as reference_table
     from pacverify.render.plot import plot_temperature as plot_temperature
     from pacverify.symbolic.derivations import derive as derive
     from pacverify.symbolic.prover import prove as prove
@@ -35,7 +36,9 @@ else:
             "core.findings": ["Finding", "Report", "Verdict"],
             "numeric.certificates.certification": ["certificates"],
             "proofs.verification": ["verify"],
-            "reference.tables": ["check_table", "reference_table"],
+            "reference.check.function": ["check_function"],
+            "reference.check.table": ["check_table"],
+            "reference.make.table": ["reference_table"],
             "render.plot": ["plot_temperature"],
             "symbolic.derivations": ["derive"],
             "symbolic.prover": ["prove"],

@@ -37,7 +37,7 @@ _FOR_CHECKING = ("columns", "side", "ulps", "verbose")
     help="START:STOP:STEP, log:START:STOP:COUNT or A,B,C. Repeatable; the last one runs fastest.",
 )
 @click.option("--points", metavar="FILE", help="Read points from a file with a column for each variable.")
-@set_option("Give a variable an exact value. Repeatable.")
+@set_option("Give a variable an exact value, such as 0.05 or 1/300. Repeatable.")
 @click.option(
     "--digits",
     metavar="N",
@@ -77,7 +77,7 @@ def command(formulas: tuple[str, ...], **options: Any) -> int:
       pacverify table --check theirs.csv "kl_inverse(risk, c)" --column value=bound
     """
     _check_usage(formulas, options)
-    from pacverify.reference.parallel import dask_executor
+    from pacverify.reference.workers import dask_executor
 
     with ExitStack() as stack:
         running = {"workers": options["workers"]}
@@ -109,19 +109,17 @@ def _digits(text: str | None, *words: str) -> Any:
 
 
 def _make(formulas: tuple[str, ...], options: dict[str, Any], running: dict[str, Any]) -> int:
-    from pacverify.reference.tables import reference_table
+    from pacverify.reference.make.table import reference_table
     from pacverify.render.tables import remarks
 
-    grid, fixed = assignments("--grid", options["grids"]), assignments("--set", options["settings"])
-    for name in grid.keys() & fixed.keys():
-        raise InputError(f"{name} is given twice: by --grid and by --set")
     output = sys.stdout if options["output"] in (None, "-") else options["output"]
     on_screen = output is sys.stdout and sys.stdout.isatty()  # there, the rows are the progress
     try:
         with staged_progress() as show:
             table = reference_table(
                 formulas,
-                {**grid, **{name: [value] for name, value in fixed.items()}},
+                assignments("--grid", options["grids"]),
+                values=assignments("--set", options["settings"]),
                 points=options["points"],
                 digits=_digits(options["digits"]),
                 rounding=options["rounding"],
@@ -140,7 +138,7 @@ def _make(formulas: tuple[str, ...], options: dict[str, Any], running: dict[str,
 
 
 def _check(formulas: tuple[str, ...], options: dict[str, Any], running: dict[str, Any]) -> int:
-    from pacverify.reference.tables import check_table
+    from pacverify.reference.check.table import check_table
     from pacverify.render.tables import show_check
 
     with staged_progress() as show:

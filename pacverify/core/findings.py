@@ -9,6 +9,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from pacverify.core.errors import shorten
+from pacverify.core.escaping import one_line
+from pacverify.core.notebooks import NOTEBOOK_ROWS, html_table
+
 SCHEMA = 1
 Progress = Callable[[str, int, int], None]  # called with the stage, the count done and the count in all
 
@@ -33,6 +37,17 @@ class Verdict(StrEnum):
 
 
 FAILURES = frozenset({Verdict.REFUTED, Verdict.UNSAFE, Verdict.WRONG})
+_PASSES = frozenset({Verdict.PROVED, Verdict.CONSISTENT, Verdict.FOLLOWS, Verdict.ASSUMED})
+_HEADER = ("Place", "Item", "Printed", "Verdict", "Finding")
+
+
+def tally(summary: Mapping[str, int]) -> str:
+    """A report's summary in words.
+
+    >>> tally({"proved": 2, "refuted": 1})
+    '2 proved, 1 refuted'
+    """
+    return ", ".join(f"{count:,} {verdict}" for verdict, count in summary.items()) or "no findings"
 
 
 @dataclass(frozen=True)
@@ -65,6 +80,31 @@ class Finding:
     steps: tuple[Step, ...] = ()
     links: tuple[Finding, ...] = ()  # the links of a chain
     details: Mapping[str, Any] = field(default_factory=dict)  # what one command adds, as JSON values
+
+    @property
+    def place(self) -> str:
+        """Where it is, as an editor or the reader of a PDF would look for it."""
+        cell = next(iter(self.details.get("cells", {}).values()), self.details)
+        if "page" in cell and "table" in self.details:
+            row = f", row {self.line}" * bool(self.line)
+            return one_line(f"{self.path}: page {cell['page']}, {self.details['table']}{row}")
+        return one_line(
+            ":".join(str(part) for part in (self.path, self.line, self.column) if part is not None)
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Finding {one_line(shorten(self.id))}: {self.verdict}: {one_line(shorten(self.message, 160))}>"
+        )
+
+    def _repr_html_(self) -> str | None:
+        if hasattr(self, "_repr_markdown_"):  # a finding that typesets itself
+            return None
+        return html_table(str(self.verdict), _HEADER, [self._cells()], map(str, self.steps))
+
+    def _cells(self) -> list[str]:
+        item = "" if self.path and self.id.startswith(self.path) else self.id
+        return [self.place, item, self.printed or "", self.verdict, self.message]
 
     def to_dict(self) -> dict[str, Any]:
         fields = {
@@ -104,6 +144,20 @@ class Report:
         if verdicts & FAILURES:
             return 1
         return 3 if Verdict.UNDECIDED in verdicts or verdicts <= {Verdict.UNCHECKED} else 0
+
+    def _headlines(self) -> list[str]:
+        """What a kind of report says besides its counts."""
+        return []
+
+    def __repr__(self) -> str:
+        return "\n".join([f"<{type(self).__name__}: {tally(self.summary)}>", *self._headlines()])
+
+    def _repr_html_(self) -> str:
+        """The findings that need a reader's eye come first."""
+        ranked = sorted(self.findings, key=lambda f: (f.verdict not in FAILURES, f.verdict in _PASSES))
+        more = len(ranked) - NOTEBOOK_ROWS
+        notes = [*[f"{more:,} more are in `findings`."] * (more > 0), *self._headlines(), *self.notes]
+        return html_table(tally(self.summary), _HEADER, [f._cells() for f in ranked[:NOTEBOOK_ROWS]], notes)
 
     def to_dict(self) -> dict[str, Any]:
         findings = [finding.to_dict() for finding in self.findings]

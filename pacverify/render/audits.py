@@ -10,18 +10,15 @@ from pacverify.render.terminal import say, tally
 _MAX_UNCHECKED = 20  # listed without --verbose
 
 
-def _place(finding: Finding) -> str:
-    return ":".join(str(part) for part in (finding.path, finding.line, finding.column) if part is not None)
-
-
 def _listed(report: Report, verbose: bool) -> tuple[list[Finding], int]:
     """The findings that need a reader's eye, and how many unchecked ones are left out."""
     if verbose:
         return list(report.findings), 0
     listed, unchecked = [], 0
     for finding in report.findings:
-        unchecked += finding.verdict is Verdict.UNCHECKED
-        if finding.verdict is Verdict.UNCHECKED and unchecked > _MAX_UNCHECKED:
+        empty = finding.verdict is Verdict.UNCHECKED and "implied_kl" not in finding.details
+        unchecked += empty
+        if empty and unchecked > _MAX_UNCHECKED:
             continue
         if finding.verdict is not Verdict.CONSISTENT or "warning" in finding.details:
             listed.append(finding)
@@ -38,7 +35,7 @@ def show_table_audit(report: Report, name: str, *, verbose: bool) -> None:
     listed, left_out = _listed(report, verbose)
     for finding in listed:
         say(
-            f"{_place(finding)}: {finding.verdict}: {one_line(shorten(finding.id, 80))}",
+            f"{finding.place}: {finding.verdict}: {one_line(shorten(finding.id, 80))}",
             verdict=finding.verdict,
             wrap=4,
         )
@@ -61,7 +58,7 @@ def show_table_audit(report: Report, name: str, *, verbose: bool) -> None:
         say(first, wrap=2)
         for item in items:
             say(f"  - {item}", wrap=4)
-    say(f"{name}: {_total(report)}", wrap=2)
+    say(f"{one_line(name)}: {_total(report)}", wrap=2)
 
 
 def as_markdown(report: Report, name: str, *, verbose: bool) -> str:
@@ -72,7 +69,7 @@ def as_markdown(report: Report, name: str, *, verbose: bool) -> str:
     if listed:
         lines += ["| Place | Item | Printed | Verdict | Finding |", "|---|---|---|---|---|"]
         for finding in listed:
-            place = _place(finding) if several else f"line {finding.line}"
+            place = finding.place if several or "table" in finding.details else f"line {finding.line}"
             item = "" if finding.path and finding.id.startswith(finding.path) else finding.id
             cells = (place, item, finding.printed or "", finding.verdict, finding.message)
             lines.append(f"| {' | '.join(map(for_markdown, cells))} |")

@@ -6,17 +6,19 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import click
 
 from pacverify.core.escaping import for_terminal, one_line
+from pacverify.core.findings import Progress
+from pacverify.core.findings import tally as tally
 
 _COLOURS = {
-    **dict.fromkeys(("proved", "consistent"), "green"),
+    **dict.fromkeys(("proved", "consistent", "follows"), "green"),
     **dict.fromkeys(("refuted", "unsafe", "wrong"), "red"),
-    **dict.fromkeys(("undecided", "loose", "inherited", "unchecked"), "yellow"),
+    **dict.fromkeys(("undecided", "loose", "inherited", "unchecked", "query"), "yellow"),
     **dict.fromkeys(("assumed", "negligible"), "cyan"),
 }
 
@@ -52,15 +54,6 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
-def tally(summary: Mapping[str, int]) -> str:
-    """A report's summary in words.
-
-    >>> tally({"proved": 2, "refuted": 1})
-    '2 proved, 1 refuted'
-    """
-    return ", ".join(f"{count:,} {verdict}" for verdict, count in summary.items()) or "no findings"
-
-
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, if that is a terminal. Yields a function that takes the count done so far."""
@@ -78,7 +71,7 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def staged_progress() -> Iterator[Callable[[str, int, int], None]]:
+def staged_progress() -> Iterator[Progress]:
     """A bar for each stage in turn. Yields a function that takes the stage, the count done and the total."""
     with ExitStack() as stack:
         bars: dict[str, Callable[[int], None]] = {}

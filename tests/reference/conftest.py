@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from pacverify.reference.tables import reference_table
+from pacverify import reference_table
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Checking a table or a function against certified values."""

@@ -1,0 +1,1 @@
+"""Making a table: its points, their domain, and the run."""
