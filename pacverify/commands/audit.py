@@ -51,7 +51,7 @@ class _Audit(NamedTuple):
 @click.option(
     "--tolerance", metavar="SHARE", help="The share of a bound that is negligible.  [default: 5e-5]"
 )
-@click.option("--table", metavar="WHICH", help="One table of a file: its number, LaTeX label or sheet name.")
+@click.option("--table", metavar="WHICH", help="One table of a file: its number, label or sheet name.")
 @click.option("--transposed", is_flag=True, default=None, help="Each column of the table is one result.")
 @click.option(
     "--join", metavar="WHICH", help="Another table of the file, or a file, that gives inputs by label."
@@ -61,7 +61,7 @@ class _Audit(NamedTuple):
 @click.option("--no-explain", is_flag=True, help="Do not look for what would fit a table's mismatches.")
 @click.option("--allow-empty", is_flag=True, help="Exit with 0, not 3, when nothing could be checked.")
 @verbose_option("List every finding.")
-@format_option("text", "json", "markdown", "github")
+@format_option("text", "json", "markdown", "github", "html")
 def command(
     paths: tuple[str, ...],
     kind: str | None,
@@ -75,7 +75,7 @@ def command(
 ) -> int:
     """Check the bounds in a results table, or the arithmetic in a document.
 
-    CSV, TSV, xlsx and JSON Lines files are tables. Text, Markdown, LaTeX and notebook files, folders and -
+    CSV, TSV, xlsx, JSON Lines and PDF files are tables; with no options, a PDF is only surveyed. Text, Markdown, LaTeX and notebook files, folders and -
     (standard input) are documents, unless --as table, a formula or a spec is given.
 
     \b
@@ -101,8 +101,13 @@ def command(
     for path in tables:
         from pacverify.audit.tables.auditor import audit_table
 
-        with staged_progress() as bar:
-            report = audit_table(path, explain=not no_explain, progress=bar, **options)
+        if path.lower().endswith(".pdf") and not any(options[name] for name in options.keys() - {"table"}):
+            from pacverify.audit.drafts.survey import survey_pdf
+
+            report = survey_pdf(path, options["table"])
+        else:
+            with staged_progress() as bar:
+                report = audit_table(path, explain=not no_explain, progress=bar, **options)
         audits.append(_Audit(file_name(path), report, True))
     if documents:
         from pacverify.audit.documents.auditor import audit_document
@@ -129,6 +134,10 @@ def _show(audits: list[_Audit], output_format: str, verbose: bool) -> None:
         click.echo(_merged(audits).to_json())
     elif output_format == "markdown":
         click.echo("\n".join(as_markdown(a.report, a.name, verbose=verbose) for a in audits), nl=False)
+    elif output_format == "html":
+        from pacverify.render.html.report import as_html
+
+        click.echo(as_html(audits))
     elif output_format == "github":
         from pacverify.render.documents import github_annotations
 

@@ -88,6 +88,7 @@ def audit_table(
     chosen = _choose(tables, str(table) if table is not None else None if alone else plan.table, name)
     lenders = [(join, *_lender(join, tables, name)) for join in plan.joins]
     chosen = {at: t for at, t in chosen.items() if all(t is not other for _, other, _ in lenders)} or chosen
+    shared = set.intersection(*(set(each.notes) for each in chosen.values()))  # notes on the whole file
     findings: list[Finding] = []
     notes, refusals = list(plan.notes), []
     for number, candidate in chosen.items():
@@ -103,7 +104,7 @@ def audit_table(
             notes.append(f"Not audited: {cause}")
         else:
             findings += report.findings
-            notes += [title + note for note in report.notes]
+            notes += [title * (note not in shared) + note for note in report.notes]
     if len(refusals) == len(chosen):
         raise InputError(f"{name}: " + "\n  ".join(refusals[:10]))
     return Report(tuple(findings), tuple(dict.fromkeys(notes)))

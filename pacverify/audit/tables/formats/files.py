@@ -16,7 +16,7 @@ from pacverify.core.tables.rows import Grid, Known
 _WORKBOOKS = (".xlsx", ".xlsm")
 _UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".parquet")
 _NOT_LATEX = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson")
-SUFFIXES = frozenset((*_WORKBOOKS, *_UNREAD, *_NOT_LATEX))  # never documents
+SUFFIXES = frozenset((*_WORKBOOKS, *_UNREAD, *_NOT_LATEX, ".pdf"))  # never documents
 
 
 def read_tables(path: FilePath, known: Known = is_known) -> list[Table]:
@@ -29,7 +29,9 @@ def read_tables(path: FilePath, known: Known = is_known) -> list[Table]:
     if suffix in _UNREAD:
         raise InputError(f"{name}: this format is not read; save the table as .xlsx or .csv")
     if suffix == ".pdf":
-        raise InputError(f"{name}: a PDF is not read; give its LaTeX source, or copy the table into a CSV")
+        from pacverify.audit.tables.formats.pdf import pdf_tables
+
+        return pdf_tables(name)
     file = load_text(path)
     if suffix in (".tex", ".ltx") or (suffix not in _NOT_LATEX and BEGIN_TABLE.search(file.text)):
         from pacverify.audit.tables.formats.latex import latex_tables
