@@ -75,8 +75,9 @@ def command(
 ) -> int:
     """Check the bounds in a results table, or the arithmetic in a document.
 
-    CSV, TSV, xlsx, JSON Lines and PDF files are tables; with no options, a PDF is only surveyed. Text, Markdown, LaTeX and notebook files, folders and -
-    (standard input) are documents, unless --as table, a formula or a spec is given.
+    CSV, TSV, xlsx, JSON Lines and PDF files are tables; with no options, a PDF is only surveyed. Text,
+    Markdown, LaTeX and notebook files, folders and - (standard input) are documents, unless --as table, a
+    formula or a spec is given.
 
     \b
     Examples:

@@ -14,6 +14,7 @@ from pacverify.core.findings import Verdict
 from pacverify.numeric.certified.intervals import Value
 from pacverify.numeric.certified.rounding import decimal_bounds
 from pacverify.reference.values.cells import DOUBLE_DIGITS, BoundSide, NamedFormula, RoundedValue, refined
+from pacverify.reference.values.doubles import within_reach
 from pacverify.reference.values.numerals import (
     EXACT,
     context,
@@ -108,7 +109,7 @@ class Ruler:
     ) -> ValueVerdict:
         digits = DOUBLE_DIGITS if self.double else max(significant_digits(written), self.digits or 1)
         for bits, value in refined(column.program_at(inputs), inputs, digits):
-            low, high = decimal_bounds(value, bits // 3)
+            low, high = decimal_bounds(within_reach(value) if self.double else value, bits // 3)
             least, most = self._error(written, low, high)
             width = _UP.subtract(most, least)
             if least == most:

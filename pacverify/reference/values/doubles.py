@@ -8,10 +8,10 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from pacverify.core.errors import InputError
-from pacverify.numeric.certified.intervals import Point
+from pacverify.numeric.certified.intervals import Interval, Point, Value
 from pacverify.numeric.certified.rounding import Rounding
 from pacverify.reference.values.numerals import read_value, significant_digits
 
@@ -27,6 +27,13 @@ def as_fraction(end: Point) -> Fraction:
     size = exponent + mantissa.bit_length()
     exponent += max(-_FAR, min(size, _FAR)) - size
     return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0))
+
+
+def within_reach(value: Value) -> Value:
+    """The value, unless it is too near 0 to write: then a larger one, which no float tells from it."""
+    if isinstance(value, Interval) and value.low > 0 and value.high < (tiny := arb((1, -(10**9)))):
+        return Interval(tiny, tiny)
+    return value
 
 
 def round_double(number: Fraction, rounding: Rounding) -> float:
