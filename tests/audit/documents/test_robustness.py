@@ -101,6 +101,7 @@ def test_any_document_gives_findings_within_it(text, preamble):
         r"\def\a#1{\a{#1#1}} $\a{1} + 1 = 2$",
         "$9^{9^{9^9}} = 1$",
         "$e^{e^{100}} = 1$",
+        r"$\operatorname{kl}(0.5\|0) = 3$",
         "$1e999999999 + 1 = 1$",
         "$(9^{9^9})! = 1$",
     ],

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from pacverify.audit.documents.arithmetic.chains import WrittenSide, WrittenStep
 from pacverify.audit.documents.arithmetic.excuses import doubts, notation
-from pacverify.audit.documents.arithmetic.own_functions import heading
 from pacverify.audit.documents.arithmetic.quantities import Quantity, other_readings
 from pacverify.audit.documents.arithmetic.scope import NameScope
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
@@ -53,7 +52,7 @@ class Judge:
         scope, sides = self._scope, (step.left, step.right)
         if any(scope.name_of(side) not in (None, "e", "pi") for side in sides):
             return None
-        if step.is_first and heading(step.left):
+        if step.is_first and scope.defined_by(step.chain):
             return None
         unit = step.right.unit or (self._wording.unit_after(step.right.place.end) if step.right.text else "")
         in_percent = unit in ("%", "percent") and step.right.text[-1:].isdigit()

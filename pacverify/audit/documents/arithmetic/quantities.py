@@ -24,6 +24,7 @@ from pacverify.formulas.tree import (
     Name,
     Negate,
     Number,
+    Unknown,
     fold,
     free_names,
     walk,
@@ -32,6 +33,8 @@ from pacverify.formulas.tree import (
 
 MAX_SIDE = 5_000  # characters
 CONSTANTS = frozenset({"e", "pi", "oo"})
+BINDER = re.compile(r"\\(?:sum|prod|int)(?![A-Za-z])|[∑∏∫]")  # a side with one is read as a claim is
+_COUNTER = re.compile(r"(?<=_\{)[a-z](?= ?=)|(?<![A-Za-z\\]d)(?<=d)[a-z]\b")
 _MAX_POWER = 5_000  # of ten, in a number as written
 _HUGE_NUMBER = re.compile(r"[0-9.][eE][-+−]?[0-9]{4}")
 _PLAIN_NUMBER = re.compile(r"[0-9]+|0\.[0-9]+|[0-9]+\.(?![0-9]{3}$)[0-9]+")
@@ -71,6 +74,10 @@ class Quantity:
         return self.names - CONSTANTS
 
     @property
+    def has_binder(self) -> bool:
+        return any(isinstance(node, Binder) for node in walk(self.tree))
+
+    @property
     def has_bare_log(self) -> bool:
         return bool(self.functions & BASED)
 
@@ -94,7 +101,8 @@ def read_side(
     if _PLAIN_NUMBER.fullmatch(text):  # half of all sides, and they need no grammar
         printed = Printed.read(text)
         return Quantity.of(Number(printed.value, printed), unusual=unusual)
-    reading = Reading(functions, document=True, unusual=unusual)
+    counters = frozenset(_COUNTER.findall(text))  # k(k + 1) under a sum over k is a product
+    reading = Reading(functions, document=not BINDER.search(text), unusual=unusual, factors=counters)
     try:
         chain = parse(spellings(text)[spelling], reading)
     except FormulaError as error:
@@ -102,6 +110,8 @@ def read_side(
     if chain.relations:
         return "it holds a relation"
     tree = chain.sides[0]
+    if unknown := next((node for node in walk(tree) if isinstance(node, Unknown)), None):
+        return f"{unknown.name} has no value"
     if _POWER_OF_TEN.search(text) or isinstance(tree, Negate):
         tree = fold(tree, _as_one_number)
     if isinstance(tree, Number) and tree.printed:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
 from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide
 from pacverify.audit.documents.arithmetic.own_functions import OwnFunction, heading, written_out
-from pacverify.audit.documents.arithmetic.quantities import CONSTANTS, Quantity, read_side
+from pacverify.audit.documents.arithmetic.quantities import BINDER, CONSTANTS, Quantity, read_side
 from pacverify.audit.documents.arithmetic.tolerance import NameValue, StepComparison
 from pacverify.audit.documents.arithmetic.wording import Wording, is_convertible
 from pacverify.core.errors import FormulaError, Span
@@ -18,7 +17,6 @@ from pacverify.formulas.tree import Constant, Expr, Name, Number, substitute
 
 # A value is not relied on if its own reading was a choice of more than its number's format.
 _FORMATS = {Ambiguity.DECIMAL_COMMA, Ambiguity.THOUSANDS_POINT, Ambiguity.PERCENT_UNIT, Ambiguity.EULER}
-_BINDS = re.compile(r"\\(?:sum|prod|int)|[∑∏∫Σ]")
 
 
 class NameScope:
@@ -43,8 +41,15 @@ class NameScope:
                 continue
             if name := self.name_of(chain.sides[0]):
                 self._given.setdefault(name, set()).add(chain.sides[-1].text)
-            elif head := heading(chain.sides[0]):
-                self._given.setdefault(head[0], set()).add(chain.sides[-1].text)
+            elif head := self.defined_by(chain):
+                self._given.setdefault(head[0], set()).add(chain.sides[1].text)
+
+    def defined_by(self, chain: WrittenChain) -> tuple[str, tuple[str, ...]] | None:
+        """The function and its parameters; but "at x = 3, f(x) = 9" gives a value, and defines nothing."""
+        head = heading(chain.sides[0]) if chain.relations[0][0] in "=~" else None
+        if head and self._given.keys() >= set(head[1]):
+            return head if any(token.type == "NAME" for token in chain.sides[1].tokens) else None
+        return head
 
     def name_of(self, side: WrittenSide) -> str | None:
         if len(side.tokens) > 8 or not side.is_label:
@@ -58,7 +63,7 @@ class NameScope:
         """The side with its names' values; or why it has no value."""
         if not side.tokens:
             return "a side is missing"
-        for token in () if _BINDS.search(text) else side.tokens:
+        for token in () if BINDER.search(text) else side.tokens:
             if token.type == "NAME" and token.value not in self._stems:
                 return f"{token.value} has no value"
         read = read_side(text, self.usual, self.functions)
@@ -100,7 +105,7 @@ class NameScope:
 
     def bind(self, chain: WrittenChain) -> None:
         """Take the value from `name = … = value`, or forget the name's old one."""
-        if chain.relations[0][0] in "=~" and (head := heading(chain.sides[0])):
+        if head := self.defined_by(chain):
             self._define(chain, *head)
             return
         name = self.name_of(chain.sides[0])
@@ -148,6 +153,8 @@ class NameScope:
             or self.function_doubt(body.functions & self.functions, head.place.start)
         )
         reach = self._wording.definition_reach(head.place.start, chain.sides[-1].place.end)
+        if _stem(name) in ("p", "P"):  # these letters serve every law in turn
+            reach = min(reach, self._wording.binding_reach(head.place.start, side.place.end))
         self._functions[name] = OwnFunction(parameters, tree, 0 if is_doubtful else reach)
         self.functions |= {name}
         self._stems.add(_stem(name))

@@ -26,6 +26,7 @@ _ENDED = re.compile(r"[.!?。][\W_]*$")
 _LOOKS_BACK = re.compile(
     rf"{_OPENS}(?:for (?:example|instance)|e\.g|here|there|then|in (?:it|this|that|such)|they|he|she|one)\b"
 )
+_CLOSES_PROOF = re.compile(rf"{_OPENS}(?:this|that|which) (?:\w+ ){{0,2}}contradict")
 _COMMENTS = re.compile(
     rf"{_OPENS}(?:this|that|these|which|is|but|however|of course|unfortunately|both|such|no|not|can you|what"
     r"|where|why|find|spot|explain|it is (?:wrong|false|incorrect|not)|an? (?:contradiction|mistake)"
@@ -41,13 +42,8 @@ def sentences_about(text: str, step: Span) -> str:
     previous = earlier.pop() if earlier else ""
     kept = [sentence for sentence in earlier if _GOVERNS.search(sentence)]
     is_unended = not _ENDED.search(previous) and previous.rstrip(" \t").endswith("\n\n")  # before a display
-    if (
-        is_unended
-        or "?" in previous
-        or _GOVERNS.search(previous)
-        or _LABEL.fullmatch(previous)
-        or _LOOKS_BACK.match(opening)
-    ):
+    leads_on = is_unended or "?" in previous or _GOVERNS.search(previous) or _LABEL.fullmatch(previous)
+    if (leads_on or _LOOKS_BACK.match(opening)) and not _CLOSES_PROOF.match(previous):
         kept.append(previous)
     kept.append(opening + text[step.start : step.end].lower() + closing)
     return " ".join(kept + [sentence for sentence in later[:1] if _COMMENTS.match(sentence)])

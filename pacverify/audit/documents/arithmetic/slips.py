@@ -12,7 +12,7 @@ from pacverify.audit.documents.arithmetic.tolerance import StepComparison, signi
 from pacverify.audit.documents.arithmetic.values import order, widened
 from pacverify.core.errors import shorten
 from pacverify.core.printed import Printed
-from pacverify.formulas.tree import Binary, Call, Expr, Name, Number, children, fold, with_children
+from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, children, fold, with_children
 from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.intervals import Value
 from pacverify.numeric.certified.rounding import round_value
@@ -72,9 +72,10 @@ def difference(comparison: StepComparison, given: Expr, result: Expr) -> str:
         left, right = (_with_value(comparison, side.tree) for side in (comparison.left, comparison.right))
         return f"{left} is {_FAILED[relation]} {right}"
     value = figures(comparison.value(given), result)
-    if isinstance(result, Number) and isinstance(given, Number) and given is not comparison.given.tree:
+    is_copy = isinstance(given, Number) and (given is not comparison.given.tree or value == written(given))
+    if isinstance(result, Number) and is_copy:
         return f"{written(given)} is copied as {written(result)}"
-    if isinstance(result, Number):
+    if isinstance(result.operand if isinstance(result, Negate) else result, Number):
         return f"{written(given)} is {value}, not {written(result)}"
     other = figures(comparison.value(result), result)
     return f"{written(given)} is {value}, but {written(result)} is {other}"

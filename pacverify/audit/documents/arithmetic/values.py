@@ -25,7 +25,7 @@ from pacverify.formulas.tree import (
     with_children,
 )
 from pacverify.numeric.certified import arithmetic
-from pacverify.numeric.certified.intervals import UndefinedError, Value, between, sign
+from pacverify.numeric.certified.intervals import UndefinedError, Value, between, infinite, sign
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.numeric.certified.program import Program
 
@@ -53,10 +53,15 @@ class Calculation:
     def run(self, leaves: Leaves) -> Value:
         """An enclosure of the value, with 0·log 0 = 0. Raises FormulaError if there is none."""
         try:
-            return self._run(self._program, leaves)
+            value = self._run(self._program, leaves)
         except UndefinedError:
+            if any(isinstance(node, Binder) for node in walk(self._tree)):  # its terms have no one value
+                raise
             tree = fold(self._tree, lambda node, parts: self._vanishing(with_children(node, parts), leaves))
-            return self._run(self._compiled(tree), leaves)
+            value = self._run(self._compiled(tree), leaves)
+        if infinite(value):
+            raise FormulaError("it is infinite")
+        return value
 
     def _run(self, program: Program, leaves: Leaves) -> Value:
         return program.run(

@@ -71,22 +71,24 @@ _CHANGE = _words(
 _ANOTHER_FUNCTION = _words(
     r"\b(?:instead|another|other|new|different|redefin\w+|now (?:let|take|consider|suppose)|replac\w+)\b"
     r"|\b(?:otherwise|elsewhere)\b|\b(?:let|consider|suppose)\b[^.=]{0,30}\b(?:be|is)\b"
-    r"|\b(?:(?<!for\s)example|exercise|problem|question)\b|\\item\b|\n[ \t]*[0-9]+[.)] "
+    r"|(?:\\begin\{|\b(?:next|second) |\n\W*)(?:example|exercise|problem|question)\b"
+    r"|\\item\b|\n[ \t]*[0-9]+[.)] "
 )
 _OTHER_ARITHMETIC = _phrases(
     r"[pb]?mod(?:ulo|ular)?\b|gf\b|xor\b|oplus|boolean|octal|hexadecimal|finite field|in binary\b|tropical"
     r"|binary (?:arith|addi|numb|nota|sum|repr|expan|frac|subtr|mult)|in base[-\s]+(?:[3-9]|1[1-9])|overflow"
-    r"|base[-\s]+(?:2|two) (?:arith|addi|numb|nota)|clock arith|integer (?:division|arith)|floating[-\s]point"
-    r"|characteristic (?:2|two)|(?:float|fp|int)(?:8|16|32|64)\b|(?:single|double|half)[-\s]precision",
+    r"|base[-\s]+(?:2|two) (?:arith|addi|numb|nota)|clock arith|integer (?:division|arith)"
+    r"|characteristic (?:2|two)|u?int(?:8|16|32|64)\b",
     signs=r"\\mathbb\s*\{?[fz]\}?[_/]|\\[fz][_/]|/\\z\b",
+)
+_FLOATS = _phrases(
+    r"floating[-\s]point|(?:b?float|fp|bf)(?:8|16|32|64)\b|(?:single|double|half)[-\s]precision"
 )
 _ROUGH = _phrases(
     r"taylor|(?:first|second|leading)[-\s]order|stirling|poisson|approximation(?! error)|lineari[sz]"
     r"|envelope|crude|orders? of magnitude|rough\b|ballpark|rule of thumb|very roughly|newton|monte[-\s]carlo"
 )
-_UNROUNDED = _words(
-    r"\bun-?rounded|(?:before|without|due to|because of) rounding|full precision|rounded (?:for|to)"
-)
+_UNROUNDED = _words(r"\bunrounded|(?:before|without|due to|because of) rounding|full precision|\brounded\b")
 _IN_PIECES = _words(
     r"[\s,;(]*(?:(?:for|if|when|on)\b|[^.=]{0,12}(?:[<>≤≥]|\\[lg]e))[^.]*?\b(?:and|but|while)\b"
 )
@@ -240,6 +242,9 @@ class Wording:
 
     def speaks_of_arrays(self, step: Span) -> bool:
         return bool(_ARRAYS.search(sentences_about(self.text, step)))
+
+    def speaks_of_floats(self, step: Span) -> bool:
+        return bool(_FLOATS.search(sentences_about(self.text, step)))
 
     def is_rough(self, step: Span) -> bool:
         return bool(_ROUGH.search(sentences_about(self.text, step)))

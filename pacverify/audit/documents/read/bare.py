@@ -66,6 +66,8 @@ def _runs(text: str, chunks: list[re.Match[str]]) -> Iterator[list[re.Match[str]
             kept = bool(run) and written in "+-–" and (indented or written == "+")
         elif _BARRIER.fullmatch(written):
             kept = in_latex
+        elif written == "a" and run and run[-1][0][-1].isdigit() and following and _is_word(following[0]):
+            kept = False  # as in "490 a day"
         elif _is_word(written):
             before_sign = following and following[0].startswith(_SIGNS) and not written.endswith(_ENDS_CLAUSE)
             kept = after_sign or bool(before_sign)
@@ -91,7 +93,7 @@ def _starts_line(text: str, offset: int) -> bool:
 def _region(text: str, run: list[re.Match[str]]) -> MathRegion | None:
     start, end = run[0].start(), run[-1].end()
     written = text[start:end]
-    if not RELATION.search(written) or "==" in written or "$" in written:
+    if not RELATION.search(written) or "==" in written or "$" in written.replace("\\$", ""):
         return None
     if "\n" not in written and "  " not in written and "\t" not in written:
         return _trimmed(Excerpt.of(text, start, end), Span(start, end))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -19,7 +19,7 @@ from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed
 from pacverify.formulas.latex.readings import Ambiguity
 from pacverify.formulas.tree import Binary, Call, Constant, Expr, Negate, Number, walk
-from pacverify.numeric.certified.intervals import as_value, between
+from pacverify.numeric.certified.intervals import Value, as_value, between
 
 _RANGE_OR_DATE = re.compile(r"[0-9.]+%?[-–−][0-9.]+%?|[0-9]+([-/])[0-9]+\1[0-9]+")
 _SCORE_OR_SIZE = re.compile(r"[0-9]+(?:/| ?x ?)[0-9]+")
@@ -31,6 +31,8 @@ _PREFIXES = [Fraction(1000) ** power for power in (-4, -3, -2, -1, 1, 2, 3, 4)]
 _UNCERTAIN = re.compile(r"([0-9]*\.[0-9]+) ?\(([0-9]{1,9})\)")
 _MONEY = [_PERCENT, 1 / _PERCENT, *_PREFIXES]
 _E_AS_TEN = re.compile(r"([0-9.]+) ?e\^\{?(-?[0-9]{1,2})\}?")
+_ON_CONDITION = re.compile(r"\\(?:stackrel|overset|underset)\{[^{}]*(?:[<>]|\\[lg]e)[^{}]*\}\s*\{?\s*\Z")
+_BINARY = re.compile(r"[01]{1,64}")
 _LEADING_ZERO = re.compile(r"(?<![0-9.,}])0[0-9]")
 
 
@@ -60,6 +62,12 @@ def in_words(step: WrittenStep, comparison: StepComparison, wording: Wording) ->
         return "the text speaks of a rough approximation"
     if wording.speaks_of_unrounded(place) and _holds_if_rounded(comparison, comparison.given.numbers):
         return "the text says that its operands are rounded"
+    if wording.speaks_of_floats(place) and _holds_with(
+        comparison, lambda x: widened(as_value(x), abs(x) / 100)
+    ):
+        return "it may be what floating point gives"
+    if _ON_CONDITION.search(wording.text, max(0, step.offset - 60), step.offset):
+        return "a condition stands over the sign"
     if wording.text[step.offset - 1 : step.offset + 1] == "!=":
         return "!= may mean “differs from”"
     is_priced = CURRENCY.search(wording.text, max(0, place.start - 10), place.end + 10)
@@ -114,6 +122,8 @@ def in_names(step: WrittenStep, comparison: StepComparison, scope: NameScope, wo
     printed = comparison.result.printed
     if comparison.given.called and step.is_first and printed and printed.text in ("0", "1"):
         return "it may be a base case, or lie outside the formula's domain"
+    if any(side.called and side.has_binder for side in (left, right)):
+        return "the range may reach past the domain of the function's formula"
     if all(side.variables for side in (left, right)) or (
         step.relation not in "=~" and (left.variables or right.variables)
     ):
@@ -147,7 +157,7 @@ def in_shape(step: WrittenStep, comparison: StepComparison) -> str:
     texts = step.left.text, step.right.text
     if _SURCHARGE.fullmatch(step.left.text) and "%" not in step.right.text and left.numbers[0].value > 1:
         return "the percentage may be a share of the number before it"
-    if left.is_whole and right.is_whole and any(map(_looks_binary, texts)):
+    if left.is_whole and right.is_whole and _may_be_binary(comparison, " ".join(texts)):
         return "its numbers may be binary"
     for text, other in zip(texts, (right, left), strict=True):
         if measured := _UNCERTAIN.fullmatch(text):
@@ -189,6 +199,12 @@ def _holds_if_rounded(comparison: StepComparison, numbers: Iterable[Number | Pri
     return replace(comparison, rounded={number.value for number in numbers}).grade() is not Verdict.WRONG
 
 
+def _holds_with(comparison: StepComparison, meaning: Callable[[Fraction], Value]) -> bool:
+    """Whether the sides agree if each number stands for something else."""
+    numbers = {number.value for number in (*comparison.left.numbers, *comparison.right.numbers)}
+    return replace(comparison, corrected={x: meaning(x) for x in numbers}).grade() is Verdict.CONSISTENT
+
+
 def _rounds_each_part(comparison: StepComparison) -> bool:
     """Whether the sides differ only in parts that are rounded, however coarsely: ln 1000 + ln 20 = 7 + 3."""
     return all(
@@ -214,8 +230,12 @@ def _is_rescaled(comparison: StepComparison, scales: list[Fraction]) -> bool:
     return any(order(value, between(low * scale, high * scale)) == 0 for scale in scales)
 
 
-def _looks_binary(text: str) -> bool:
-    return bool(_LEADING_ZERO.search(text)) and not re.search(r"[2-9\\]", text)
+def _may_be_binary(comparison: StepComparison, text: str) -> bool:
+    if not all(
+        _BINARY.fullmatch(str(n.printed)) for n in (*comparison.left.numbers, *comparison.right.numbers)
+    ):
+        return False
+    return bool(_LEADING_ZERO.search(text)) or _holds_with(comparison, lambda x: as_value(int(str(x), 2)))
 
 
 def _has_loose_constant(side: Quantity) -> bool:
@@ -271,8 +291,9 @@ def _drops_small_term(comparison: StepComparison, given: Expr, result: Expr) -> 
 def _is_far_off(comparison: StepComparison, given: Expr, result: Expr) -> bool:
     """Whether a part is worked out to a number that no rounding gives, as in e^(−0.24/0.06) ≈ e^(−7)."""
     number = result.operand if isinstance(result, Negate) else result
-    is_product = isinstance(given, Binary) and given.operator in "*/"
-    if not (is_product and isinstance(number, Number) and (printed := number.printed)):
+    if not (isinstance(given, Binary) and isinstance(number, Number) and (printed := number.printed)):
+        return False
+    if given.operator == "^" or (given.operator in "+-" and number in walk(given)):  # a term may be dropped
         return False
     unit = printed.unit * 10 ** (printed.digits - significant_digits(printed))
     return bool(

@@ -7,13 +7,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pacverify.audit.documents.arithmetic.chains import WrittenStep
-from pacverify.audit.documents.arithmetic.quantities import read_side
+from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.audit.documents.arithmetic.values import COUNTING
 from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
-from pacverify.formulas.tree import Call, Expr, Negate, Number, walk
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Expr,
+    Negate,
+    Number,
+    children,
+    fold,
+    walk,
+    with_children,
+)
 
 _SHAPE = re.compile(r"\(?[0-9]+(?:\s*(?:\\times|[×x])\s*[0-9]+)+\)?")
 _SPLIT = re.compile(r"[0-9]+(?:/[0-9]+){2,}")
@@ -48,12 +59,18 @@ def doubt(step: WrittenStep, comparison: StepComparison, wording: Wording) -> st
     is_array = _SHAPE.fullmatch(texts[1]) or all("binom" in text for text in texts)
     if is_array and wording.speaks_of_arrays(step.place):
         return "it may be about vectors or the shapes of matrices"
-    if any(_is_no_count(node) for side in (comparison.left, comparison.right) for node in walk(side.tree)):
-        return "it may be a vector or an exclamation, and no count"
+    for node in (*walk(comparison.left.tree), *walk(comparison.right.tree)):
+        if _is_no_count(node):
+            return "it may be a vector or an exclamation, and no count"
+        if _runs_backwards(node):
+            return "a sum or product runs backwards, and may not be meant as empty"
     for side, text in zip(("left", "right"), texts, strict=True):
         for rewritten, reason in _rewritings(text, side == "left" and step.relation in "=~"):
-            if _holds_as(comparison, side, rewritten):
+            if _holds_as(comparison, side, read_side(rewritten, comparison.left.unusual)):
                 return reason
+        read = comparison.left if side == "left" else comparison.right
+        if read.has_binder and _holds_as(comparison, side, Quantity.of(fold(read.tree, _under_sum))):
+            return "it holds if the sum reaches over the terms after it"
     return ""
 
 
@@ -62,6 +79,13 @@ def _is_no_count(node: Expr) -> bool:
         return False
     parts = [part.operand if isinstance(part, Negate) else part for part in node.arguments]
     return any(isinstance(part, Number) and part.value.denominator > 1 for part in parts)
+
+
+def _runs_backwards(node: Expr) -> bool:
+    if not (isinstance(node, Binder) and node.kind in ("sum", "prod")):
+        return False
+    ends = [end.value for end in node.arguments if isinstance(end, Number)]
+    return ends != sorted(ends)
 
 
 def _rewritings(text: str, may_lack_brackets: bool) -> Iterator[tuple[str, str]]:
@@ -74,8 +98,20 @@ def _rewritings(text: str, may_lack_brackets: bool) -> Iterator[tuple[str, str]]
             yield brackets.sub(meaning, text), f"it holds if the brackets mean {name}"
 
 
-def _holds_as(comparison: StepComparison, side: str, text: str) -> bool:
-    read = read_side(text, comparison.left.unusual)
+def _under_sum(node: Expr, parts: list[Expr]) -> Expr:
+    """Σ (k + 1) for Σ k + 1, and 2 Σ (k + 1) for 2 Σ k + 1."""
+    node = with_children(node, parts)
+    if not (isinstance(node, Binary) and node.operator in "+-"):
+        return node
+    term = node.left
+    last = term.right if isinstance(term, Binary) else term.operand if isinstance(term, Negate) else term
+    if not (isinstance(last, Binder) and last.kind in ("sum", "prod")):
+        return node
+    wider = replace(last, body=replace(node, left=last.body))
+    return wider if last is term else with_children(term, [*children(term)[:-1], wider])
+
+
+def _holds_as(comparison: StepComparison, side: str, read: Quantity | str) -> bool:
     if isinstance(read, str) or read.variables:
         return False
     changed = replace(comparison, left=read) if side == "left" else replace(comparison, right=read)
