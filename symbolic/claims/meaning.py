@@ -22,6 +22,7 @@ from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.definitions import Definitions
 from pacverify.symbolic.claims.generality import generalised
 from pacverify.symbolic.claims.names import named
+from pacverify.symbolic.claims.paper_conventions import random_in_paper, with_hidden_dependence
 from pacverify.symbolic.claims.parts import ClaimPart, trees_of, within
 from pacverify.symbolic.claims.randomness import random_names, with_outcomes
 from pacverify.symbolic.claims.statement import Distributed, General, Statement
@@ -31,11 +32,31 @@ _MAX_INFINITE = 3  # names that may be infinite
 
 
 def interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> Statement:
-    """The claim comes first among the parts. `reading` is what the LaTeX parser has recorded of them."""
+    """The claim comes first among the parts. `reading` is what the LaTeX parser has recorded of them.
+
+    In a paper, an assumption that cannot be read is left out.
+    """
+    while True:
+        try:
+            return _interpret(parts, reading, choices)
+        except FormulaError as error:
+            faulty = [
+                part
+                for part in parts[1:]
+                if part.trees and part.kind == "assume" and part.source == error.source
+            ]
+            if not (reading.paper and faulty):
+                raise
+            parts = [part._replace(trees=()) if part in faulty else part for part in parts]
+
+
+def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> Statement:
     with within("claim", parts[0].source):
         _check_chain(parts[0])
     parts = [_completed(part, choices) for part in named(parts, reading)]
-    shown = [step for part in parts[1:] for step in _as_read(part)]
+    if reading.paper:
+        parts = [part.map(with_hidden_dependence) for part in parts]
+    shown = [step for part in parts[1:] if not reading.paper for step in _as_read(part)]
     definitions = Definitions.of([part for part in parts if part.kind == "define"])
     claim, *assume = (part.map(definitions.expand) for part in parts if part.kind != "define")
     assumed = Assumptions()
@@ -48,7 +69,11 @@ def interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> Sta
     with within("claim", claim.source):
         check_ranges(claim.trees, assumed, reading)
         shown += [_remark(words) for words in held_constant(claim, assumed, reading)]
-    random = random_names(claim.trees, assumed, roles.laws | roles.sets, choices)
+    if reading.paper:
+        assumed.declared |= dict.fromkeys(
+            random_in_paper(claim.trees, trees_of(assume), roles.laws | roles.sets), True
+        )
+    random = random_names(claim.trees, assumed, roles.laws | roles.sets, choices, guess=not reading.paper)
     claim, assumed = claim.map(lambda side: with_outcomes(side, random)), _with_outcomes(assumed, random)
     relations = [generalised(each, assumed, claim.trees, roles.laws, choices) for each in assumed.relations]
     statement = Statement(

@@ -30,15 +30,16 @@ _OFTEN_RANDOM = frozenset({"x", "y", "z", "xi"})
 
 
 def random_names(
-    claim: Sequence[Expr], assumed: Assumptions, laws: Collection[str], choices: Choices
+    claim: Sequence[Expr], assumed: Assumptions, laws: Collection[str], choices: Choices, *, guess: bool
 ) -> list[str]:
+    """Without `guess`, only those that are said to be random, and those that an assumption ties to them."""
     sides = [*claim, *(side for each in assumed.relations for side in each.link[::2])]
-    means = [node for side in sides for node in walk(side) if is_bare(node)]
+    means = [node for side in sides for node in walk(side) if is_bare(node) and guess]
     said = [
         *(name for name, _ in assumed.distributed),
         *(name for group in assumed.independent for name in group),
     ]
-    status = {name: True for node in said for name in _quantities(node)[:1]} | assumed.declared
+    status = {name: True for node in said for name in quantities_in(node)[:1]} | assumed.declared
     if not (means or status):
         return []
     bound = {
@@ -52,9 +53,11 @@ def random_names(
         | status
     )
     outside = {
-        name for side in claim for name in _quantities(without_means(side)) + _functions(without_means(side))
+        name
+        for side in claim
+        for name in quantities_in(without_means(side)) + functions_in(without_means(side))
     }
-    contents = [[name for name in _quantities(without_means(mean.body)) if name in free] for mean in means]
+    contents = [[name for name in quantities_in(without_means(mean.body)) if name in free] for mean in means]
 
     def decide(name: str, usual: bool, is_sure: bool) -> None:
         options = (f"{name} is random", f"{name} is a constant")
@@ -64,7 +67,7 @@ def random_names(
         )
 
     for names in contents:
-        capitals = [name for name in names if _is_capital(name)]
+        capitals = [name for name in names if is_capital(name)]
         surest = [name for name in capitals if name not in outside and _letter(name) in _USUALLY_RANDOM]
         for name in [name for name in capitals if name not in status]:
             others = [other for other in capitals if other != name and other not in outside]
@@ -73,7 +76,7 @@ def random_names(
             else:
                 decide(name, True, name in surest or not surest)
     for mean, names in sorted(zip(means, contents, strict=True), key=lambda pair: len(pair[1])):
-        if not any(map(status.get, names + _functions(mean.body))):
+        if not any(map(status.get, names + functions_in(mean.body))):
             status |= dict.fromkeys(_without_a_capital(mean, names, status, outside, choices), True)
     for name in [name for names in contents for name in names]:
         if name not in status:
@@ -89,7 +92,7 @@ def _without_a_capital(
     mean: Binder, names: list[str], status: dict[str, bool], outside: set[str], choices: Choices
 ) -> list[str]:
     """What is random under an expectation that holds nothing random so far."""
-    functions = [name for name in _functions(without_means(mean.body)) if name not in status]
+    functions = [name for name in functions_in(without_means(mean.body)) if name not in status]
     inner = [name for name in names if name not in status and name not in outside]
     if estimates := [name for name in functions if "_hat" in name and mean.arguments[0] == Name("Ω")]:
         return estimates
@@ -109,16 +112,16 @@ def _without_a_capital(
 
 def _tied_to_chance(link: Link, status: dict[str, bool]) -> list[str]:
     """The Y of X ≤ Y and the y of y = X², which would otherwise make X bounded or constant."""
-    names = [name for side in link[::2] for name in _quantities(without_means(side))]
+    names = [name for side in link[::2] for name in quantities_in(without_means(side))]
     fixed = [side.name for side in link[::2] if isinstance(side, Name) and link.relation == "="]
-    return [name for name in names if _is_capital(name) or name in fixed] * any(map(status.get, names))
+    return [name for name in names if is_capital(name) or name in fixed] * any(map(status.get, names))
 
 
 def _letter(name: str) -> str:
     return name.partition("_")[0].rstrip("'0123456789")
 
 
-def _is_capital(name: str) -> bool:
+def is_capital(name: str) -> bool:
     return len(_letter(name)) == 1 and name[0].isupper() and "_cal" not in name
 
 
@@ -132,14 +135,14 @@ def _families(root: Expr) -> list[str]:
     ]
 
 
-def _functions(root: Expr) -> list[str]:
+def functions_in(root: Expr) -> list[str]:
     unknowns = [
         node for node in walk(root) if isinstance(node, Unknown) and node.indices < len(node.arguments)
     ]
     return list(dict.fromkeys(node.name for node in unknowns if node.name != APPLY))
 
 
-def _quantities(root: Expr) -> list[str]:
+def quantities_in(root: Expr) -> list[str]:
     """The families and free variables that could be random: no index, law, set or end of a range."""
     fixed = {name for node, role in placed(root) if role in ("law", "set") for name in free_names(node)}
     for node in walk(root):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pacverify.core.errors import Span
 from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.latex.readings import Ambiguity, Reading, Subscripted
+from pacverify.formulas.random_terms import APPLY
 from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, Number, Unknown
 from pacverify.formulas.unparse import unparse
 
@@ -24,6 +25,8 @@ def applied(
         head = Name("pi")
     if isinstance(head, Unknown) and head.name == "radon":
         return Binary("/", *(Call("mass", (law, *parts)) for law in head.arguments), span=span)
+    if isinstance(head, Unknown) and all(isinstance(part, Name) for part in parts):
+        return Unknown(APPLY, (head, *parts), span=span)  # A(S)(x)
     if not isinstance(head, Name) or (head.name in reading.factors and not parts[1:]):
         return None
     name = head.name.rstrip("'")

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextvars import ContextVar
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Transformer
 
 from pacverify.core.errors import FormulaError, LimitError, Span
 from pacverify.core.printed import Printed
 from pacverify.formulas.binders import derivative
-from pacverify.formulas.doubts import DoubtError
-from pacverify.formulas.latex.applications import is_simple, relabelled, with_superscript
-from pacverify.formulas.latex.readings import Ambiguity, Reading, Subscripted
+from pacverify.formulas.latex.applications import is_simple
+from pacverify.formulas.latex.readings import CURRENT, Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
+from pacverify.formulas.latex.scripts import Script, unread_value, with_scripts, with_suffix
 from pacverify.formulas.latex.terms import Factor, Head, Item, group_term, is_loose, join, span_of
 from pacverify.formulas.tree import (
     Binary,
@@ -36,8 +34,6 @@ from pacverify.formulas.tree import (
 
 _MAX_RADICAND = 100  # parts under an odd root
 
-# One parser serves every formula, so the text and the reading in hand reach its callbacks through this.
-CURRENT: ContextVar[tuple[str, Reading]] = ContextVar("current")
 
 _LOGARITHMS: dict[Expr, str] = {
     Number(Fraction(2)): "log2",
@@ -45,17 +41,8 @@ _LOGARITHMS: dict[Expr, str] = {
     Constant("e"): "ln",
 }
 _DIFFERENTIALS = (Name("d"), Name("partial"))
-_PARTS = {"_plus_": "+", "_minus_": "-"}
 _LAW_LETTERS = ("rho", "pi", "P", "Q", "mu", "nu")
 _MINUS_ONE = Negate(Number(Fraction(1)))
-
-
-class _Script(NamedTuple):
-    type: str
-    value: Expr
-    end: int
-    loose: bool = False  # a signed exponent without braces
-    is_index: bool = False  # as in x^{(i)}
 
 
 def _value(item: Factor | Head) -> Expr:
@@ -70,99 +57,6 @@ def _factor(node: Expr) -> Factor:
 
 def _named(name: Any, span: Span) -> Expr:
     return Constant(name, span=span) if name in ("pi", "e", "oo") else Name(name, span=span)
-
-
-def _with_suffix(node: Expr, suffix: str | Subscripted, span: Span) -> Expr:
-    """A name with a prime, a mark such as "hat", or a subscript."""
-    reading = CURRENT.get()[1]
-    if not isinstance(node, Name | Constant):
-        if isinstance(suffix, Subscripted) and suffix.stem in _PARTS:
-            return _part(node, _PARTS[suffix.stem], span)
-        if reading.paper or (isinstance(node, Unknown) and node.name == "norm"):
-            label, indices = suffix if isinstance(suffix, Subscripted) else (suffix.replace("'", "prime"), ())
-            return _unread(f"{getattr(node, 'name', 'marked')}_{label}", (node, *indices), span)
-        raise FormulaError("only a name can have a subscript, a prime or an accent", span)
-    known, stem = reading.subscripted.get(node.name), node.name.rstrip("'")
-    if suffix == "'":
-        if known:
-            reading.subscripted[node.name + "'"] = known._replace(stem=known.stem + "'")
-        return Name(node.name + "'", span=span)
-    if isinstance(suffix, str):
-        return Name(relabelled(node.name, suffix, reading), span=span)
-    name = f"{stem}_{suffix.stem}{node.name[len(stem) :]}"
-    if suffix.stem in _PARTS:
-        reading.unread[f"{stem}_{_PARTS[suffix.stem]}"] = None
-    if suffix.indices:
-        root, before = known or (node.name, ())
-        reading.subscripted[name] = Subscripted(root, before + suffix.indices)
-    return Name(name, span=span)
-
-
-def _unicode_subscript(text: str) -> Subscripted:
-    is_index = not CURRENT.get()[1].document and (text.isdigit() or len(text) == 1)
-    return Subscripted(text, (Number(Fraction(text)) if text.isdigit() else Name(text),) if is_index else ())
-
-
-def _part(node: Expr, sign: str, span: Span) -> Expr:
-    """(x)₊. Books differ on the sign of (x)₋."""
-    if sign == "-":
-        raise FormulaError("books differ on the sign of a negative part: write it with max", span)
-    return Call("max", (node, Number(Fraction(0), span=span)), span=span)
-
-
-def _unread(name: str, parts: tuple[Expr, ...], span: Span) -> Expr:
-    text, reading = CURRENT.get()
-    reading.unread[text[slice(*span)]] = None
-    return Unknown(name, parts, span=span)
-
-
-def _with_scripts(node: Expr, scripts: Sequence[Lexeme | _Script]) -> Expr:
-    start, exponents = span_of(node).start, []
-    for script in scripts:
-        span = Span(start, script.end)
-        if isinstance(script, _Script):
-            if script.value == Name("top"):
-                node = _unread("transposed", (node,), span)
-            elif script.is_index and isinstance(node, Name):
-                node = _indexed_above(node, script.value, span)
-            else:
-                exponents.append(script.value)
-        elif script.type in ("SUBSCRIPT", "PRIME"):
-            is_mark = script.type == "PRIME" or CURRENT.get()[0][script.start] == "^"
-            is_read = is_mark or isinstance(script.value, Subscripted)
-            node = _with_suffix(node, script.value if is_read else _unicode_subscript(script.value), span)
-        elif script.type == "PART":
-            node = _part(node, script.value, span)
-        elif exponents or (script.type == "BANG" and isinstance(node, Call) and node.function == "factorial"):
-            raise FormulaError("this sign needs brackets before it", Span(script.start, script.end))
-        else:
-            node = Call("factorial", (node,), span=span) if script.type == "BANG" else _percent(node, span)
-    if not exponents:
-        return node
-    exponent = exponents.pop()
-    for lower in reversed(exponents):
-        exponent = join("^", lower, exponent)
-    return Binary("^", node, exponent, span=Span(start, scripts[-1].end))
-
-
-def _indexed_above(name: Name, index: Expr, span: Span) -> Expr:
-    reading = CURRENT.get()[1]
-    if not reading.paper:
-        raise DoubtError(
-            "this may be a power or an index: write it without brackets, or as a subscript", span
-        )
-    return Name(with_superscript(name.name, index, reading), span=span)
-
-
-def _percent(node: Expr, span: Span) -> Expr:
-    text, reading = CURRENT.get()
-    if reading.takes(Ambiguity.PERCENT_UNIT):
-        return replace(node, span=span)
-    if isinstance(node, Number) and node.printed:
-        written = text[span.start : span.end]
-        printed = Printed(written, node.value / 100, node.printed.place - 2, node.printed.digits)
-        return Number(printed.value, printed, span=span)
-    return Binary("/", node, Number(Fraction(100), span=span), span=span)
 
 
 def _derivative(variable: Name, order: Expr | None, span: Span) -> Head:
@@ -232,27 +126,23 @@ class Builder(Transformer[Any, Chain]):
 
     def sum(self, parts: list[Any]) -> Expr:
         reading = CURRENT.get()[1]
+        items = [item for part in parts if isinstance(part, list) for item in part]
+        has_binder = any(isinstance(item, Head) and item.binder for item in items)
         terms: list[tuple[Any, Expr]] = []
-        signs: list[Lexeme] = []
-        for part in parts:
-            if isinstance(part, Lexeme):
-                signs.append(part)
-                continue
-            operator = signs.pop(0).value if terms else None
-            terms.append((operator, group_term(part, reading, signs)))
-            signs = []
-        if any(
-            isinstance(item, Head) and item.binder
-            for part in parts
-            if isinstance(part, list)
-            for item in part
-        ):
-            for index, (operator, term) in enumerate(terms):
-                rest = terms[index + 1 :]
+        later: set[str] = set()
+        while parts:  # from the right, since a binder may take the terms after it
+            factors, signs = parts.pop(), list[Lexeme]()
+            while parts and isinstance(parts[-1], Lexeme):
+                signs.insert(0, parts.pop())
+            operator = signs.pop(0).value if parts else None
+            term = group_term(factors, reading, signs, later)
+            if has_binder:
+                rest = terms[::-1]
                 term = _widened(term, rest, reading)
-                terms[index:] = [(operator, term), *rest]
-        result = terms[0][1]
-        for operator, term in terms[1:]:
+                terms, later = rest[::-1], later | reading.mentioned(term)
+            terms.append((operator, term))
+        result = terms.pop()[1]
+        for operator, term in reversed(terms):
             result = join(operator, result, term)
         return result
 
@@ -262,11 +152,11 @@ class Builder(Transformer[Any, Chain]):
     def scripted(self, parts: list[Any]) -> Factor | Head:
         atom, *scripts = parts
         if isinstance(atom, Factor) and atom.shape == "brackets":
-            return replace(atom, after=lambda node: _with_scripts(node, scripts))
-        node = _with_scripts(_value(atom), scripts)
+            return replace(atom, after=lambda node: with_scripts(node, scripts))
+        node = with_scripts(_value(atom), scripts)
         if isinstance(node, Name) and node.name.startswith("partial_"):
             return _derivative(Name(node.name.removeprefix("partial_"), span=node.span), None, span_of(node))
-        loose = isinstance(scripts[-1], _Script) and scripts[-1].loose
+        loose = isinstance(scripts[-1], Script) and scripts[-1].loose
         return Factor((node,), span_of(node), "loose power" if loose else "other")
 
     def function(self, parts: list[Any]) -> Head:
@@ -295,7 +185,10 @@ class Builder(Transformer[Any, Chain]):
     def limit(self, parts: list[Any]) -> Head:
         tokens = {part.type: part for part in parts if isinstance(part, Lexeme)}
         name, arrow = tokens["NAME"], tokens["ARROW"]
-        variable = name.value + (f"_{tokens['SUBSCRIPT'].value}" if "SUBSCRIPT" in tokens else "")
+        index = tokens["SUBSCRIPT"].value if "SUBSCRIPT" in tokens else ""
+        variable = (
+            name.value + (f"_{getattr(index, 'stem', index)}" if index else "") + "'" * ("PRIME" in tokens)
+        )
         point = parts[parts.index(arrow) + 1]
         side = tokens.get("SIDE", arrow).value * (point not in (Constant("oo"), Negate(Constant("oo"))))
         span = Span(parts[0].start, parts[-1].end)
@@ -305,7 +198,7 @@ class Builder(Transformer[Any, Chain]):
             binder="limit",
         )
 
-    def superscript(self, parts: list[Any]) -> _Script:
+    def superscript(self, parts: list[Any]) -> Script:
         value, has_sign = _value(parts[-1]), len(parts) == 3
         if has_sign and parts[1].value == "-":
             value = Negate(value, span=Span(parts[1].start, parts[-1].span.end))
@@ -313,10 +206,10 @@ class Builder(Transformer[Any, Chain]):
         if isinstance(value, Number) and is_bracketed:
             reading.met.add(Ambiguity.INDEX)
         is_index = is_bracketed and not reading.document and (reading.paper or is_simple(value))
-        return _Script("power", value, parts[-1].span.end, has_sign, is_index)
+        return Script("power", value, parts[-1].span.end, has_sign, is_index)
 
-    def base(self, parts: list[Any]) -> _Script:
-        return _Script("base", _value(parts[1]), parts[1].span.end)
+    def base(self, parts: list[Any]) -> Script:
+        return Script("base", _value(parts[1]), parts[1].span.end)
 
     def number(self, parts: list[Lexeme]) -> Factor:
         _, decimal, start, end = parts[0]
@@ -338,7 +231,7 @@ class Builder(Transformer[Any, Chain]):
 
     def accent(self, parts: list[Any]) -> Factor:
         span = Span(parts[0].start, parts[1].span.end)
-        return _factor(_with_suffix(_value(parts[1]), parts[0].value, span))
+        return _factor(with_suffix(_value(parts[1]), parts[0].value, span))
 
     def brackets(self, parts: list[Any]) -> Factor:
         opening, closing, inner = parts[0], parts[-1], tuple(parts[1:-1:2])
@@ -348,8 +241,14 @@ class Builder(Transformer[Any, Chain]):
         if opening.value in ("abs", "ceil", "floor"):
             return _factor(Call(opening.value, inner, span=span))
         if opening.value in ("norm", "inner"):
-            return _factor(_unread(opening.value, inner, span))
+            return _factor(unread_value(opening.value, inner, span))
+        if inner[1:] and CURRENT.get()[1].paper and self._stands_alone(span):
+            return _factor(unread_value(f"tuple{len(inner)}", inner, span))
         return Factor(inner, span, "brackets", signs=tuple(sign.value for sign in parts[:-1:2]))
+
+    def _stands_alone(self, span: Span) -> bool:
+        """Whether no function comes before a bracket, as with the pair in ℓ(h, (x, y))."""
+        return CURRENT.get()[0][: span.start].rstrip()[-1:] in ("", ",", "(", ";")
 
     def braces(self, parts: list[Any]) -> Factor:
         span = Span(parts[0].start, parts[2].end)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from pacverify.core.errors import FormulaError, Span
+from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, walk
@@ -36,6 +37,13 @@ def _in_tokens(text: str, tokens: list[Lexeme], reading: Reading) -> Iterator[Fo
         )
         if token.type == "PERCENT" and text[token.start] == "%" and not is_glued:
             yield FormulaError("a comment is not read in a claim; for percent, write \\%", span)
+    spelt = {
+        (token.value, "\\var" in text[token.start : token.end]) for token in tokens if token.type == "NAME"
+    }
+    for letter in sorted(name for name, is_variant in spelt if is_variant and (name, False) in spelt):
+        yield DoubtError(
+            f"\\{letter} and \\var{letter} would be one variable: use one spelling, or two letters"
+        )
     kept = [(index, token) for index, token in enumerate(tokens) if token.type not in _SPACES]
     for (first, before), (second, after) in pairwise(kept):
         ends = before.type not in _JOINS and before.type not in ("BEGIN", "OPEN", "LBRACE", "FUNCTION")

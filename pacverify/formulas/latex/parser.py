@@ -14,11 +14,11 @@ from lark import Lark, UnexpectedToken
 
 from pacverify.core.errors import FormulaError, LimitError, Span, quoting, shorten, suggestion
 from pacverify.core.limits import MAX_DEPTH, MAX_NESTING, MAX_TOKENS
-from pacverify.formulas.latex.builder import CURRENT, Builder
+from pacverify.formulas.latex.builder import Builder
 from pacverify.formulas.latex.misreadings import refuse_misreadings
 from pacverify.formulas.latex.notation.claim_scanner import scan_claim
-from pacverify.formulas.latex.notation.operators import Phrases
-from pacverify.formulas.latex.readings import Reading
+from pacverify.formulas.latex.notation.phrases import Phrases
+from pacverify.formulas.latex.readings import CURRENT, Reading
 from pacverify.formulas.latex.scanner import CLOSING as CLOSING
 from pacverify.formulas.latex.scanner import OPENING as OPENING
 from pacverify.formulas.latex.scanner import Lexeme, scan

@@ -1,5 +1,6 @@
 """Notation that can be read in two ways, and the record of which way one parse went."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -73,3 +74,7 @@ class Reading:
         """Whether to take the less usual reading here."""
         self.met.add(ambiguity)
         return ambiguity in self.unusual
+
+
+# One parser serves every formula, so the text and the reading in hand reach its callbacks through this.
+CURRENT: ContextVar[tuple[str, Reading]] = ContextVar("current")

@@ -88,7 +88,8 @@ CLAIM_SYMBOLS: dict[str, tuple[str, str]] = {
         {
             "sum": r"\sum ∑",
             "prod": r"\prod ∏",
-            "integral": r"\int ∫",
+            "integral": r"\int \iint \iiint ∫",
+            "unread": r"\arg \argmin \argmax \liminf \limsup \nabla",
             "sup": r"\sup",
             "inf": r"\inf",
             "E": "𝔼",

@@ -7,7 +7,7 @@ any other binder takes it up to the last factor that holds its variable.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal, TypeGuard
 
@@ -64,14 +64,17 @@ def signed(sign: Lexeme, operand: Expr) -> Expr:
     return Negate(operand, span=span) if sign.value == "-" else replace(operand, span=span)
 
 
-def group_term(items: Sequence[Item], reading: Reading, signs: Sequence[Lexeme] = ()) -> Expr:
-    """The term as a tree. As in the plain language, a leading sign belongs to the first factor."""
-    return _Term(items, reading).product(signs)
+def group_term(items: Sequence[Item], reading: Reading, signs: Sequence[Lexeme], later: Set[str]) -> Expr:
+    """The term as a tree. As in the plain language, a leading sign belongs to the first factor.
+
+    `later` are the names in the terms that follow, which a binder may reach too.
+    """
+    return _Term(items, reading, later).product(signs)
 
 
 class _Term:
-    def __init__(self, items: Sequence[Item], reading: Reading) -> None:
-        self.items, self.reading, self.index = items, reading, 0
+    def __init__(self, items: Sequence[Item], reading: Reading, later: Set[str]) -> None:
+        self.items, self.reading, self.later, self.index = items, reading, later, 0
 
     def _peek(self, ahead: int = 0) -> Item | None:
         index = self.index + ahead
@@ -120,7 +123,7 @@ class _Term:
             span = Span(factor.span.start, following.span.end)
             if call := applied(value, following.parts, following.signs, span, self.reading):
                 self.index += 1
-                return following.after(call) if following.after else call
+                return following.after(call) if following.after else self._factor(Factor((call,), span))
         if isinstance(value, Number) and factor.shape != "brackets" and following.shape == "other":
             first = following.parts[0]
             if isinstance(
@@ -169,9 +172,10 @@ class _Term:
         body = (
             self._operand() if is_closed and not (self.reading.paper and head.variables) else self.product()
         )
-        rest = body
+        rest, goes_on = body, not (is_closed or head.variables.isdisjoint(self.later))
         while (
-            is_loose(body, "*/")
+            not goes_on
+            and is_loose(body, "*/")
             and (is_closed or self._holds(head, body.left))
             and not self._holds(head, body.right)
         ):

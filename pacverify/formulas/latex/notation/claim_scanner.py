@@ -21,7 +21,7 @@ _KL = r"(?:\\(?:mathrm|text|textrm|operatorname|mathsf)\*?\{(?:kl|KL)\}|\{\\rm\ 
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+(?![A-Za-z{]))"
 _SPECIAL = re.compile(
     rf"""(?:{SKIPPED.replace(" ", "[ ]")})*+(?:
-    (?P<inverse>\\(?:over|under)line\{{{_KL}\}}(?:\^\{{-1\}})?
+    (?P<inverse>\\(?:overline|underline|bar)\{{{_KL}\}}(?:\^\{{-1\}})?
         |{_KL}(?:_\{{?[-+]\}}?\^\{{-1\}}|\^\{{-1(?:,\s*[-+]\}}|\}}(?:_(?:[-+]|\{{[-+]\}}))?)))
     |(?P<one>\\(?:mathbf|mathbb|mathds|mathbbm|boldsymbol|bm|textbf)\s*(?:1|\{{1\}}))
     |(?P<bold>\\(?:mathbf|boldsymbol|bm|pmb)(?![A-Za-z])(?=\s*(?:\{{\s*{_LETTER}\s*\}}|{_LETTER}))
@@ -126,6 +126,8 @@ class _ClaimScanner(Scanner):
         words = " ".join(_SWITCHES.sub("", command[command.index("{") + 1 : -1]).replace("\\ ", " ").split())
         if words.lower() in _PHRASES:
             return self._emit(*_PHRASES[words.lower()], start)
+        if self.reading.paper and re.fullmatch("[ABCF-HJ-OQ-Z]", words):
+            return self._emit("NAME", f"{words}_rm", start)
         if _SWITCHES.search(command):
             return self._emit(self._known(words) or "TEXT", words, start)
         return super()._text(command, start)
@@ -139,6 +141,8 @@ class _ClaimScanner(Scanner):
         return self._emit("SUBSCRIPT", flat_subscript(self.text[self.position : end]), start, end)
 
     def _symbol(self, symbol: str, start: int) -> None:
+        if self.reading.paper and symbol.startswith("\\var") and symbol in SYMBOLS:
+            return self._emit("NAME", f"{SYMBOLS[symbol][1]}_var", start)  # a paper may use φ and ϕ apart
         meaning = CLAIM_SYMBOLS.get(symbol) or SYMBOLS.get(symbol, ("", ""))
         if symbol in CLAIM_SYMBOLS or meaning[0] == "BAR":
             return self._emit(*meaning, start)

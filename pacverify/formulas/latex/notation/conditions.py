@@ -23,7 +23,8 @@ from pacverify.formulas.latex.notation.tokens import (
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.random_terms import opaque
-from pacverify.formulas.tree import Binary, Call, Chain, Expr, Name, Number
+from pacverify.formulas.tree import Binary, Call, Chain, Expr, Name, Number, free_names
+from pacverify.formulas.unparse import unparse
 
 _LOGICAL = ("RELATION", "MEMBER", "LOGIC", "QUANTIFIER")
 _MARKS = {"\\geq": ">=", "\\ge": ">=", "≥": ">=", "\\ast": "*", "\\star": "*"}
@@ -38,6 +39,11 @@ def holds_event(tokens: Tokens) -> bool:
         tokens = tokens[1:-1]
     is_union = bool(tokens) and tokens[0].type == "OPERATOR" and tokens[0].value in ("forall", "exists")
     return is_union or find(tokens, *_LOGICAL) is not None
+
+
+def is_written_out(text: str, subscript: Lexeme) -> bool:
+    """Whether a subscript has LaTeX of its own, unlike a raised star or a Unicode digit."""
+    return text[subscript.start] != "^" and text[subscript.start].isascii()
 
 
 class Conditions(ABC):
@@ -69,16 +75,29 @@ class Conditions(ABC):
         return opaque(" ".join(words), [name for name in self._names(tokens) if name not in bound], span)
 
     def _spelling(self, token: Lexeme) -> str:
-        return ")" + token.value * (token.value != "(") if token.type == "CLOSE" else str(token.value)
+        is_word = token.type in ("NAME", "TEXT", "NUMBER")
+        return (
+            unparse(token.value)
+            if token.type == "VALUE"
+            else str(token.value)
+            if is_word
+            else self.text[token.start : token.end].strip("{}").lstrip("\\") or token.value
+        )
 
     def _names(self, tokens: Tokens) -> list[str]:
         names: list[str] = []
         for token in tokens:
             if token.type == "PRIME" and names:
                 names.append(names[-1] + "'")
-            elif token.type == "SUBSCRIPT" and self.text[token.start] == "_":
+            elif token.type == "SUBSCRIPT" and is_written_out(self.text, token):
                 names += [f"{name}_{token.value}" for name in names[-1:]] + self._names(self.inside(token))
-            elif token.type == "NAME" and token.value not in ("oo", "e"):
+            elif token.type == "VALUE":
+                names += free_names(token.value)
+            elif (
+                token.type in ("NAME", "TEXT")
+                and token.value.isidentifier()
+                and token.value not in ("oo", "e")
+            ):
                 names.append(token.value)
         return list(dict.fromkeys(names))
 
