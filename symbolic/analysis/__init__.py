@@ -1,0 +1,1 @@
+"""Whole numbers, sums, products, integrals and optima, for the prover of statements that are not scalar."""

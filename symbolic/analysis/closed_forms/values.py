@@ -1,0 +1,91 @@
+"""A binder's value, by cases on its parameters where one formula does not serve them all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from pacverify.formulas.tree import Binder, Expr, Link, Relation, replace_part
+from pacverify.symbolic.algebra.obstacles import Obstacle
+from pacverify.symbolic.analysis.building import Unproved, attempt, got, number, supposing
+from pacverify.symbolic.analysis.closed_forms.integrals import integral_value
+from pacverify.symbolic.analysis.closed_forms.optima import optimum_value
+from pacverify.symbolic.analysis.closed_forms.sketches import NeedSign, Sketch
+from pacverify.symbolic.analysis.closed_forms.sums import sum_value
+from pacverify.symbolic.proof.reasoning import Reasoner
+from pacverify.symbolic.proof.rules import AnalysisRule, ScalarRule
+from pacverify.symbolic.proof.tree import Proof
+
+_MAX_SPLITS = 3
+_OPPOSITES: dict[Relation, Relation] = {">": "<=", "=": "!=", "<": ">="}
+
+
+class Piecewise(NamedTuple):
+    """The three signs of a formula: each is a case with its value, or is excluded by a proof."""
+
+    cases: tuple[tuple[Link, Reasoner, Proof | Piecewise], ...]
+    excluded: tuple[Proof, ...]
+
+
+@lru_cache(maxsize=64)
+def value_of(term: Binder, reasoner: Reasoner) -> Proof | Piecewise | None:
+    """A proof has the conclusion term = value, and the value is finite."""
+    return attempt(_value, term, reasoner, _MAX_SPLITS)
+
+
+def in_each_case(
+    value: Proof | Piecewise, reasoner: Reasoner, goal: Link, finish: Callable[[Proof, Reasoner], Proof]
+) -> Proof:
+    if isinstance(value, Proof):
+        return finish(value, reasoner)
+    cases = (supposing(link, in_each_case(part, inner, goal, finish)) for link, inner, part in value.cases)
+    return Proof(ScalarRule.CASES, goal, (*value.excluded, *cases))
+
+
+def _value(term: Binder, reasoner: Reasoner, splits: int) -> Proof | Piecewise:
+    method = {"sum": sum_value, "prod": sum_value, "integral": integral_value}.get(term.kind, optimum_value)
+    try:
+        return method(term, reasoner)
+    except NeedSign as wanted:
+        pivot = wanted.pivot
+    if not splits:
+        raise Unproved
+    got(reasoner.defined(pivot))
+    cases, excluded = [], []
+    for sign, opposite in _OPPOSITES.items():
+        if proof := reasoner.quickly(Link(pivot, opposite, number(0))):
+            excluded.append(proof)
+            continue
+        inner = reasoner.assuming(link := Link(pivot, sign, number(0)))
+        part = _on_the_edge(term, pivot, inner, splits - 1) if sign == "=" else _value(term, inner, splits - 1)
+        cases.append((link, inner, part))
+    return Piecewise(tuple(cases), tuple(excluded))
+
+
+def _on_the_edge(term: Binder, pivot: Expr, reasoner: Reasoner, splits: int) -> Proof | Piecewise:
+    """Where the pivot is 0, one of its parts has a value that can be put into the term."""
+    sketch = Sketch(reasoner)
+    zero = sketch.term(pivot).numerator
+    for member in zero.atoms:
+        rest, *weight = zero.coefficients(member)
+        if len(weight) != 1 or not sketch.evident(weight[0]):
+            continue
+        part, value = sketch.tree(member.term), sketch.tree(-rest / weight[0])
+        if member.kind == "log" and rest.is_zero:
+            part, value = sketch.tree(member.argument), number(1)
+        special = replace_part(term, part, value)
+        if special != term and isinstance(special, Binder) and (same := reasoner.quickly(Link(part, "=", value))):
+            try:
+                return _restated(_value(special, reasoner, splits), term, same)
+            except Obstacle:
+                continue
+    return _value(term, reasoner, splits)
+
+
+def _restated(value: Proof | Piecewise, term: Binder, same: Proof) -> Proof | Piecewise:
+    if isinstance(value, Piecewise):
+        cases = tuple((link, inner, _restated(part, term, same)) for link, inner, part in value.cases)
+        return Piecewise(cases, value.excluded)
+    conclusion = Link(term, "=", value.conclusion.right)
+    return Proof(AnalysisRule.WITH_VALUE, conclusion, (same, value), {"term": same.conclusion.left})
