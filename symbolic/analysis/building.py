@@ -39,6 +39,13 @@ class Unproved(Obstacle):
     """A premise was not proved, so the method does not apply."""
 
 
+class NeedSign(Exception):
+    """The answer depends on the sign of a formula in the parameters. A search for a value then takes cases."""
+
+    def __init__(self, pivot: Expr) -> None:
+        self.pivot = pivot
+
+
 def number(value: int | Fraction) -> Expr:
     return Number(Fraction(value))
 
@@ -145,11 +152,24 @@ def attempt(method: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) ->
         return None
 
 
+def without_cases(method: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) -> T | None:
+    """None also if it would need cases."""
+    try:
+        return attempt(method, *arguments, **named)
+    except NeedSign:
+        return None
+
+
 def first_of(*methods: Callable[[], T]) -> T:
+    """Cases are asked for only if no method does without them."""
+    wanted = None
     for method in methods:
-        if (result := attempt(method)) is not None:
-            return result
-    raise Unproved
+        try:
+            if (result := attempt(method)) is not None:
+                return result
+        except NeedSign as error:
+            wanted = wanted or error
+    raise wanted or Unproved
 
 
 def interior(reasoner: Reasoner, binder: Binder) -> tuple[Reasoner, Name, Expr, tuple[Link, ...]]:

@@ -63,7 +63,10 @@ SUMS: tuple[tuple[Standard, ...], ...] = (
     (Standard(Rules.EXPONENTIAL_SERIES, "sum(r^(2*k + 1)/factorial(2*k + 1), k, 0, oo) = sinh(r)"),),
     (
         Standard(
-            Rules.XI_DEFINITION, "sum(binomial(n, k)*(k/n)^k*(1 - k/n)^(n - k), k, 0, n) = xi(n)", ("n >= 1",), "n"
+            Rules.XI_DEFINITION,
+            "sum(binomial(n, k)*(k/n)^k*(1 - k/n)^(n - k), k, 0, n) = xi(n)",
+            ("n >= 1",),
+            "n",
         ),
     ),
 )
@@ -76,7 +79,9 @@ INTEGRALS = (
         Rules.GAMMA_INTEGRAL, "integral(x^(s - 1)*exp(-r*x^2), x, 0, oo) = gamma(s/2)/(2*r^(s/2))", _POSITIVE
     ),
     Standard(
-        Rules.GAMMA_INTEGRAL, "integral(x^(s - 1)*exp(-r*sqrt(x)), x, 0, oo) = 2*gamma(2*s)/r^(2*s)", _POSITIVE
+        Rules.GAMMA_INTEGRAL,
+        "integral(x^(s - 1)*exp(-r*sqrt(x)), x, 0, oo) = 2*gamma(2*s)/r^(2*s)",
+        _POSITIVE,
     ),
     Standard(Rules.GAMMA_INTEGRAL, "integral(x^(-s - 1)*exp(-r/x), x, 0, oo) = gamma(s)/r^s", _POSITIVE),
     Standard(Rules.BETA_INTEGRAL, f"integral(x^(r - 1)*(1 - x)^(s - 1), x, 0, 1) = {_BETA}", _POSITIVE),
@@ -101,7 +106,9 @@ BOUNDS = (
     Standard(Rules.BINOMIAL_BOUNDS, "binomial(n, k) <= n^k", ("n >= 0", "k >= 0"), "nk"),
     Standard(Rules.BINOMIAL_BOUNDS, "binomial(n, k) < (e*n/k)^k", _CHOOSING, "nk"),
     Standard(Rules.BINOMIAL_BOUNDS, "binomial(n, k) >= (n/k)^k", _CHOOSING, "nk"),
-    Standard(Rules.BINOMIAL_BOUNDS, "binomial(n, k) <= n^n/(k^k*(n - k)^(n - k))", ("0 <= k", "k <= n"), "nk"),
+    Standard(
+        Rules.BINOMIAL_BOUNDS, "binomial(n, k) <= n^n/(k^k*(n - k)^(n - k))", ("0 <= k", "k <= n"), "nk"
+    ),
     Standard(Rules.BINOMIAL_BOUNDS, "sum(binomial(n, i), i, 0, k) <= (e*n/k)^k", _CHOOSING, "nk"),
     Standard(Rules.BINOMIAL_BOUNDS, "sum(binomial(n, i), i, 0, k) <= (n + 1)^k", ("n >= 0", "k >= 0"), "nk"),
     Standard(Rules.BINOMIAL_BOUNDS, "sum(binomial(n, i), i, 0, k) <= 2^n", ("n >= 0",), "nk"),

@@ -5,7 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from pacverify.formulas.tree import Binary, Binder, Expr, Link, Name, Negate, children, replace_part, substitute, walk
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Expr,
+    Link,
+    Name,
+    Negate,
+    children,
+    replace_part,
+    substitute,
+    walk,
+)
 from pacverify.symbolic.algebra.solving import solve
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.analysis.building import (
@@ -47,8 +58,12 @@ def integral_value(term: Binder, reasoner: Reasoner) -> Proof:
         return Proof(AnalysisRule.INTERVALS, Link(term, "=", number(0)), ordered)
     if sign < 0:
         proof = integral_value(over(term, high, low), reasoner)
-        return Proof(AnalysisRule.INTERVALS, Link(term, "=", Negate(proof.conclusion.right)), (*ordered, proof))
-    proof = first_of(*(partial(method, term, reasoner) for method in (_in_pieces, _by_antiderivative, _standard)))
+        return Proof(
+            AnalysisRule.INTERVALS, Link(term, "=", Negate(proof.conclusion.right)), (*ordered, proof)
+        )
+    proof = first_of(
+        *(partial(method, term, reasoner) for method in (_in_pieces, _by_antiderivative, _standard))
+    )
     return replace(proof, premises=ordered + proof.premises)
 
 
@@ -58,7 +73,9 @@ def _by_antiderivative(term: Binder, reasoner: Reasoner) -> Proof:
     slope = differentiated(inner, primitive, x, body)
     ends = [finite_limit(reasoner, inner, primitive, x, end, side) for end, side in ((high, -1), (low, 1))]
     value = Binary("-", ends[0].conclusion.right, ends[1].conclusion.right)
-    return Proof(AnalysisRule.ANTIDERIVATIVE, Link(term, "=", value), (slope, *ends), {"primitive": primitive})
+    return Proof(
+        AnalysisRule.ANTIDERIVATIVE, Link(term, "=", value), (slope, *ends), {"primitive": primitive}
+    )
 
 
 def _standard(term: Binder, reasoner: Reasoner) -> Proof:
@@ -68,7 +85,9 @@ def _standard(term: Binder, reasoner: Reasoner) -> Proof:
     members = [m for m in INTEGRALS if children(m.term)[1:] == term.arguments and sketch.is_plain(whole)]
 
     def by_parts(parts: list[Term]) -> Proof:
-        found = [first_of(*(partial(_matched, m, part, x, sketch, reasoner) for m in members)) for part in parts]
+        found = [
+            first_of(*(partial(_matched, m, part, x, sketch, reasoner) for m in members)) for part in parts
+        ]
         return combination(term, found, reasoner, inner, x)
 
     def by_powers() -> Proof:

@@ -3,7 +3,18 @@
 from __future__ import annotations
 
 from pacverify.formulas.binders import derivative
-from pacverify.formulas.tree import Binary, Binder, Call, Expr, Link, Name, Negate, children, replace_part, walk
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Expr,
+    Link,
+    Name,
+    Negate,
+    children,
+    replace_part,
+    walk,
+)
 from pacverify.symbolic.analysis.building import (
     Unproved,
     at,
@@ -26,7 +37,7 @@ from pacverify.symbolic.proof.tree import Proof
 
 # Continuous on the whole of the set where they are defined and finite.
 _CONTINUOUS = frozenset(
-    "exp log log2 log10 sqrt abs min max sinh cosh tanh asinh atanh erf gamma factorial".split()
+    ["exp", "log", "log2", "log10", "sqrt", "abs", "min", "max", "sinh", "cosh", "tanh", "asinh", "atanh", "erf", "gamma", "factorial"]
 )
 
 
@@ -36,7 +47,9 @@ def differentiated(inner: Reasoner, body: Expr, x: Name, expected: Expr | None =
     expected = expected or sketch.tree(sketch.term(raw))
     check = need(inner, "a = b", a=raw, b=expected)
     # The chain rule's own formula is too long to show, unless a cited theorem was used on it.
-    return Proof(AnalysisRule.DERIVATIVE, Link(derivative(body, x), "=", expected), (check,) * bool(check.cited))
+    return Proof(
+        AnalysisRule.DERIVATIVE, Link(derivative(body, x), "=", expected), (check,) * bool(check.cited)
+    )
 
 
 def continuity(body: Expr, x: Name, *places: tuple[Reasoner, Expr]) -> tuple[Proof, ...]:

@@ -117,7 +117,9 @@ def _monotone(land: Landscape) -> Proof:
     for place in (0, 1):
         if rising := land.inner.quickly(land.worse(derivative.conclusion.right, number(0), 1 - 2 * place)):
             limit = land.limit(place)
-            if not infinity(value := limit.conclusion.right) and (land.is_closed(place) or not land.must_attain):
+            if not infinity(value := limit.conclusion.right) and (
+                land.is_closed(place) or not land.must_attain
+            ):
                 premises = (*land.premises, derivative, rising, limit)
                 return Proof(AnalysisRule.MONOTONE_OPTIMUM, Link(land.term, "=", value), premises)
     raise Unproved

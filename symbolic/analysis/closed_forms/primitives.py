@@ -106,7 +106,9 @@ def antiderivative(sketch: Sketch, body: Expr, x: Name) -> Expr:
 
     def parts() -> Iterator[Term]:
         for factor, kind in sketch.kinds(target):
-            yield from (multiple * each for each in _related(sketch, kind) for multiple in _multiples(sketch, factor))
+            yield from (
+                multiple * each for each in _related(sketch, kind) for multiple in _multiples(sketch, factor)
+            )
             divisors = [part for part, _ in _divisors(sketch, factor) + _divisors(sketch, kind)]
             yield from (sketch.log(part * (sketch.evident(part) or 1)) for part in divisors)
             yield from filter(None, [attempt(_bell, sketch, kind)])

@@ -30,18 +30,11 @@ from pacverify.symbolic.algebra.elementary import Extended, exp, grouped, log
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.algebra.terms import ONE, PI, ZERO, Atom, Term, as_term, atom, product, variable
 from pacverify.symbolic.algebra.writing import as_tree
-from pacverify.symbolic.analysis.building import formula, function_of, joined, number, summands
+from pacverify.symbolic.analysis.building import NeedSign, formula, function_of, joined, number, summands
 from pacverify.symbolic.proof.reasoning import Reasoner
 
 _MAX_SHIFT = 12
 _MAX_POWER = 24
-
-
-class NeedSign(Exception):
-    """The answer depends on the sign of a formula in the parameters."""
-
-    def __init__(self, pivot: Expr) -> None:
-        self.pivot = pivot
 
 
 class Sketch:
@@ -80,7 +73,11 @@ class Sketch:
         return math.inf if end == Constant("oo") else self.term(end)
 
     def power(self, base: Term, exponent: Term) -> Term:
-        if exponent.rational is not None and exponent.rational.q == 1 and abs(exponent.rational) <= _MAX_POWER:
+        if (
+            exponent.rational is not None
+            and exponent.rational.q == 1
+            and abs(exponent.rational) <= _MAX_POWER
+        ):
             return base ** int(exponent.rational.p)
         return ZERO if base.is_zero else exp(self.log(base) * exponent)
 

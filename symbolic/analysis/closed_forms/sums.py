@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from pacverify.formulas.tree import Binary, Binder, Call, Expr, Link, Name, children, free_names, substitute, walk
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Expr,
+    Link,
+    Name,
+    children,
+    free_names,
+    substitute,
+    walk,
+)
 from pacverify.symbolic.algebra.elementary import exp
 from pacverify.symbolic.algebra.terms import Term, product
 from pacverify.symbolic.analysis.building import (
@@ -78,7 +89,9 @@ def _through_logarithms(term: Binder, reasoner: Reasoner) -> Proof:
 def _telescoping(term: Binder, reasoner: Reasoner) -> Proof:
     (low, high), (inner, k, body) = term.arguments, reasoner.inside(term)
     primitive = antidifference(Sketch(inner, k), body, k)
-    premises = [need(inner, "f = g - h", f=body, g=at(primitive, k, plus(k, 1)), h=primitive).serving("each term")]
+    premises = [
+        need(inner, "f = g - h", f=body, g=at(primitive, k, plus(k, 1)), h=primitive).serving("each term")
+    ]
     if infinity(high):
         premises.append(finite_limit(reasoner, inner, primitive, k, high, -1))
         last = premises[-1].conclusion.right
@@ -102,7 +115,9 @@ def _from_the_start(term: Binder, reasoner: Reasoner) -> Proof:
         index = plus(Binary("+", k, term.arguments[0]), -start)
         moved = Binder("sum", (k.name,), term.at(index), (number(start), term.arguments[1]))
         proof = _standard(moved, inner)
-        return Proof(AnalysisRule.NEW_INDEX, Link(term, "=", proof.conclusion.right), (proof,), {"index": index})
+        return Proof(
+            AnalysisRule.NEW_INDEX, Link(term, "=", proof.conclusion.right), (proof,), {"index": index}
+        )
 
     return first_of(*(partial(shifted, start) for start in (0, 1) if term.arguments[0] != number(start)))
 
@@ -119,7 +134,9 @@ def _standard(term: Binder, reasoner: Reasoner) -> Proof:
     return combination(term, found, reasoner, inner, k)
 
 
-def combination(term: Binder, found: list[tuple[Expr, Proof]], outer: Reasoner, inner: Reasoner, x: Name) -> Proof:
+def combination(
+    term: Binder, found: list[tuple[Expr, Proof]], outer: Reasoner, inner: Reasoner, x: Name
+) -> Proof:
     """From constant weights, each with the value of a sum or integral over the term's range."""
     bodies = (joined("*", [weight, _summed(proof).at(x)]) for weight, proof in found)
     same = need(inner, "f = g", f=term.at(x), g=joined("+", bodies)).serving("the body")
@@ -170,7 +187,9 @@ def _guesses(
     names = free_names(member.term)
     powers = [n for n in walk(body) if isinstance(n, Binary) and n.operator == "^" and mentions(n.right, k)]
     bases = [n.left for n in powers if not mentions(n.left, k)]
-    falling = [n.left for n in powers if n.left in bases and not sketch.moves(sketch.term(Binary("+", n.right, k)))]
+    falling = [
+        n.left for n in powers if n.left in bases and not sketch.moves(sketch.term(Binary("+", n.right, k)))
+    ]
     sizes = [children(n)[0] for n in walk(body) if function_of(n) == "binomial"] + [term.arguments[1]]
     growing = product(f**j for f, j in part.factors()[1] if f.as_atom and f.as_atom.kind == "exp")
     rate = growing.derivative(k.name) / growing
@@ -192,7 +211,10 @@ def _cut_to(term: Binder, known: Proof, reasoner: Reasoner) -> Proof:
         return known
     premises = [known, need(reasoner, "a = b", a=low, b=plus(first, before))]
     if not infinity(high):
-        premises += [need(reasoner, "a = b", a=high, b=plus(last, -after)), need(reasoner, "b + 1 >= a", a=low, b=high)]
+        premises += [
+            need(reasoner, "a = b", a=high, b=plus(last, -after)),
+            need(reasoner, "b + 1 >= a", a=low, b=high),
+        ]
     left_out = [plus(first, j) for j in range(before)] + [plus(last, -j) for j in range(after)]
     value = formula("v - w", v=known.conclusion.right, w=joined("+", map(whole.at, left_out)))
     return Proof(AnalysisRule.SPLIT_OFF, Link(over(whole, low, high), "=", value), tuple(premises))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pacverify.formulas.tree import Binder, Expr, Link, Relation, replace_part
 from pacverify.symbolic.algebra.obstacles import Obstacle
-from pacverify.symbolic.analysis.building import Unproved, attempt, got, number, supposing
+from pacverify.symbolic.analysis.building import NeedSign, Unproved, attempt, got, number, supposing
 from pacverify.symbolic.analysis.closed_forms.integrals import integral_value
 from pacverify.symbolic.analysis.closed_forms.optima import optimum_value
-from pacverify.symbolic.analysis.closed_forms.sketches import NeedSign, Sketch
+from pacverify.symbolic.analysis.closed_forms.sketches import Sketch
 from pacverify.symbolic.analysis.closed_forms.sums import sum_value
 from pacverify.symbolic.proof.reasoning import Reasoner
 from pacverify.symbolic.proof.rules import AnalysisRule, ScalarRule
@@ -58,7 +58,9 @@ def _value(term: Binder, reasoner: Reasoner, splits: int) -> Proof | Piecewise:
             excluded.append(proof)
             continue
         inner = reasoner.assuming(link := Link(pivot, sign, number(0)))
-        part = _on_the_edge(term, pivot, inner, splits - 1) if sign == "=" else _value(term, inner, splits - 1)
+        part = (
+            _on_the_edge(term, pivot, inner, splits - 1) if sign == "=" else _value(term, inner, splits - 1)
+        )
         cases.append((link, inner, part))
     return Piecewise(tuple(cases), tuple(excluded))
 
@@ -75,7 +77,11 @@ def _on_the_edge(term: Binder, pivot: Expr, reasoner: Reasoner, splits: int) -> 
         if member.kind == "log" and rest.is_zero:
             part, value = sketch.tree(member.argument), number(1)
         special = replace_part(term, part, value)
-        if special != term and isinstance(special, Binder) and (same := reasoner.quickly(Link(part, "=", value))):
+        if (
+            special != term
+            and isinstance(special, Binder)
+            and (same := reasoner.quickly(Link(part, "=", value)))
+        ):
             try:
                 return _restated(_value(special, reasoner, splits), term, same)
             except Obstacle:

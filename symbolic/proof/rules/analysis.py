@@ -29,6 +29,7 @@ class AnalysisRule(Rule):
     WITH_BOUND = (
         "writing {name} for {term}",
         "The conclusion holds for every number that obeys a bound, and the term obeys that bound.")
+    BOTH_WAYS = "as each side is at most the other", "a ≤ b and a ≥ b give a = b."
     BY_ENCLOSURE = "by certified evaluation", "The formulas have no variable, and Arb's enclosures decide."
     # Sums and products
     TERM_BY_TERM = (
