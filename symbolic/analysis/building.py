@@ -40,7 +40,7 @@ class Unproved(Obstacle):
 
 
 class NeedSign(Exception):
-    """The answer depends on the sign of a formula in the parameters. A search for a value then takes cases."""
+    """The answer depends on the sign of a formula in the parameters, so it needs cases."""
 
     def __init__(self, pivot: Expr) -> None:
         self.pivot = pivot
@@ -67,9 +67,14 @@ def relation(template: str, /, **parts: Expr | int) -> Link:
 def plus(base: Expr, shift: int) -> Expr:
     if isinstance(base, Number):
         return number(base.value + shift)
-    if isinstance(base, Binary) and base.operator in "+-" and isinstance(last := base.right, Number):
-        if last.value.denominator == 1:
-            return plus(base.left, shift + int(last.value if base.operator == "+" else -last.value))
+    last = base.right if isinstance(base, Binary) else None
+    if (
+        isinstance(base, Binary)
+        and base.operator in "+-"
+        and isinstance(last, Number)
+        and last.value % 1 == 0
+    ):
+        return plus(base.left, shift + int(last.value if base.operator == "+" else -last.value))
     return Binary("+" if shift > 0 else "-", base, number(abs(shift))) if shift else base
 
 

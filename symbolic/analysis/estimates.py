@@ -176,7 +176,7 @@ def _witnesses(term: Binder, goal: Link, reasoner: Reasoner) -> Iterator[Proof]:
 
 
 def _likely_points(land: Landscape, goal: Link) -> Iterator[Expr]:
-    """Those that the goal hints at, then where the body turns, where two of its parts balance, and plain ones."""
+    """Those that the goal hints at, where the body turns, where two of its parts balance, and plain ones."""
     term, sketch, x = land.term, land.sketch, land.x
     for node in goal.nodes:
         if function_of(node) in ("kl_inverse", "catoni_bound") and term.variable not in free_names(

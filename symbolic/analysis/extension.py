@@ -82,7 +82,7 @@ def _by_values(goal: Link, reasoner: Reasoner) -> Proof:
         return from_values(goal, [value], got(inner.prove(rewritten(goal, term, value.conclusion.right))))
 
     for term in outer_terms(goal):
-        if isinstance(term, Binder) and is_ranged(term, *_KINDS):
-            if isinstance(cases := value_of(term, reasoner), Piecewise):
-                return in_each_case(cases, reasoner, goal, finish)
+        cases = value_of(term, reasoner) if isinstance(term, Binder) and is_ranged(term, *_KINDS) else None
+        if isinstance(cases, Piecewise):
+            return in_each_case(cases, reasoner, goal, finish)
     raise Unproved

@@ -97,7 +97,7 @@ def _odd(term: Expr, reasoner: Reasoner) -> Proof:
 
 
 def _whole_power(term: Binary, reasoner: Reasoner) -> Iterator[Proof]:
-    """For a base that may be negative, which the prover for real variables cannot raise to a variable power."""
+    """The prover for real variables has no variable powers of a base that may be negative."""
     base, exponent = term.left, term.right
     if not reasoner.is_integer(exponent) or reasoner.quickly(Link(base, ">=", number(0))):
         return

@@ -63,7 +63,7 @@ def split_off(term: Binder, first: int, last: int, reasoner: Reasoner) -> Proof:
 
 
 def aligned(goal: Link, reasoner: Reasoner) -> Proof:
-    """Each family gets a bare index, and then ranges that differ by a few terms are cut to their common part."""
+    """Each family gets a bare index. Ranges that then differ by a few terms are cut to their common part."""
     shifts = [proof for term in accumulations(goal) if (proof := attempt(_with_bare_index, term, reasoner))]
     shifted = with_values(goal, shifts)
     terms, cuts = accumulations(shifted), []

@@ -12,7 +12,7 @@ from pacverify.symbolic.proof.tree import Proof
 
 
 class Standard(NamedTuple):
-    """`statement` holds where the premises do and the names in `whole` are whole. Its left side is the term."""
+    """`statement` holds where the premises do and the letters in `whole` are whole. It begins with a term."""
 
     rule: Rules
     statement: str
@@ -40,7 +40,8 @@ def _moments(order: int) -> tuple[Standard, ...]:
     return (
         Standard(
             Rules.BINOMIAL_THEOREM,
-            f"sum({weight}binomial(n, k)*r^k*s^(n - k), k, 0, n) = {_falling('n', order)}{power}(r + s)^(n - {order})",
+            f"sum({weight}binomial(n, k)*r^k*s^(n - k), k, 0, n) = "
+            f"{_falling('n', order)}{power}(r + s)^(n - {order})",
             ("n >= 0", f"max(n - {order} + 1, abs(r + s)) > 0") if order else ("n >= 0",),
             "n",
         ),

@@ -15,6 +15,7 @@ from pacverify.formulas.tree import (
     replace_part,
     walk,
 )
+from pacverify.symbolic.algebra.elementary import substitute
 from pacverify.symbolic.analysis.building import (
     Unproved,
     at,
@@ -30,14 +31,15 @@ from pacverify.symbolic.analysis.building import (
 )
 from pacverify.symbolic.analysis.closed_forms.primitives import slope
 from pacverify.symbolic.analysis.closed_forms.sketches import Sketch
-from pacverify.symbolic.calculus.germs import end_value
+from pacverify.symbolic.calculus.germs import Toward
 from pacverify.symbolic.proof.reasoning import Reasoner
 from pacverify.symbolic.proof.rules import AnalysisRule
 from pacverify.symbolic.proof.tree import Proof
 
 # Continuous on the whole of the set where they are defined and finite.
-_CONTINUOUS = frozenset(
-    ["exp", "log", "log2", "log10", "sqrt", "abs", "min", "max", "sinh", "cosh", "tanh", "asinh", "atanh", "erf", "gamma", "factorial"]
+_CONTINUOUS = (
+    *("exp", "log", "log2", "log10", "sqrt", "abs", "min", "max"),
+    *("sinh", "cosh", "tanh", "asinh", "atanh", "erf", "gamma", "factorial"),
 )
 
 
@@ -80,7 +82,8 @@ def end_limit(outer: Reasoner, inner: Reasoner, body: Expr, x: Name, end: Expr, 
         sketch = Sketch(inner, x)
         if not sketch.is_plain(whole := sketch.term(body)):
             raise Unproved
-        value = sketch.tree(end_value(whole, x.name, sketch.extended(end), side, sketch))
+        toward = Toward(sketch, sketch.extended(end), side)
+        value = sketch.tree(toward.limit(substitute(whole, {x.name: toward.position}, toward)))
         return got(outer.quickly(Link(term, "=", value)))
 
     def with_error_function() -> Proof:

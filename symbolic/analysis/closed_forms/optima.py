@@ -100,7 +100,7 @@ def optimum_value(term: Binder, reasoner: Reasoner) -> Proof:
     land = Landscape(term, reasoner)
     if proof := attempt(_monotone, land):
         return proof
-    points = []
+    points: list[tuple[Expr, tuple[Proof, ...]]] = []
     for point in land.turning_points():
         if point not in [seen for seen, _ in points] and (inside := attempt(land.holds, point)):
             if proof := attempt(_stationary, land, point, inside):

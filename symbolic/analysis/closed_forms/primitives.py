@@ -1,4 +1,4 @@
-"""Proposing an antiderivative or an antidifference: a combination of likely parts, found by linear algebra."""
+"""Proposing an antiderivative or an antidifference: likely parts, combined by linear algebra."""
 
 from __future__ import annotations
 

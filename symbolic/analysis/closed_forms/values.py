@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pacverify.formulas.tree import Binder, Expr, Link, Relation, replace_part
 from pacverify.symbolic.algebra.obstacles import Obstacle
@@ -28,9 +28,13 @@ class Piecewise(NamedTuple):
     excluded: tuple[Proof, ...]
 
 
-@lru_cache(maxsize=64)
 def value_of(term: Binder, reasoner: Reasoner) -> Proof | Piecewise | None:
     """A proof has the conclusion term = value, and the value is finite."""
+    return _remembered(term, reasoner)
+
+
+@lru_cache(maxsize=64)
+def _remembered(term: Binder, reasoner: Any) -> Proof | Piecewise | None:
     return attempt(_value, term, reasoner, _MAX_SPLITS)
 
 
