@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pacverify.formulas.tree import Binder, Expr, Link, Relation, replace_part
 from pacverify.symbolic.algebra.obstacles import Obstacle
@@ -30,7 +30,7 @@ class Piecewise(NamedTuple):
 
 def value_of(term: Binder, reasoner: Reasoner) -> Proof | Piecewise | None:
     """A proof has the conclusion term = value, and the value is finite."""
-    return _remembered(term, reasoner)
+    return _remembered(term, cast(Hashable, reasoner))
 
 
 @lru_cache(maxsize=64)
