@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pacverify.reference.check.function import check_function as check_function
     from pacverify.reference.check.table import check_table as check_table
     from pacverify.reference.make.table import reference_table as reference_table
+    from pacverify.render.plot import plot_certificates as plot_certificates
     from pacverify.render.plot import plot_temperature as plot_temperature
     from pacverify.symbolic.derivations import derive as derive
     from pacverify.symbolic.prover import prove as prove
@@ -39,7 +40,7 @@ else:
             "reference.check.function": ["check_function"],
             "reference.check.table": ["check_table"],
             "reference.make.table": ["reference_table"],
-            "render.plot": ["plot_temperature"],
+            "render.plot": ["plot_certificates", "plot_temperature"],
             "symbolic.derivations": ["derive"],
             "symbolic.prover": ["prove"],
         },

@@ -1,51 +1,36 @@
 """Certificates that may honestly be published, side by side.
 
-Each is a formula over exact inputs, evaluated with Arb and rounded up. Choices such as a temperature are
-made first, by any means, because each theorem holds for every choice that is offered.
+Each is a formula over exact inputs, evaluated with Arb and rounded up.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, Context, Decimal
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from fractions import Fraction
 
-from pacverify.core.errors import InputError, shorten
+from pacverify.bounds import CATALOGUE
+from pacverify.core.errors import FormulaError, InputError, shorten, suggestion
 from pacverify.core.printed import write_exact
-from pacverify.formulas.catalogue import CATALOGUE, NONNEGATIVE, OPEN_UNIT, POSITIVE, UNIT, Domain
-from pacverify.formulas.plain import parse_formula
+from pacverify.numeric.certificates import temperatures
+from pacverify.numeric.certificates.applicable import Offer, RunSetting
+from pacverify.numeric.certificates.inputs import DOMAINS, UNIT_RANGE, read_in, read_inputs, read_range
 from pacverify.numeric.certificates.results import (
+    MAX_PLACES,
+    SHOWN,
     Certificate,
     Certificates,
-    Event,
     GridPoint,
-    Reference,
-    Selection,
+    places_up,
+    short,
+    tidy,
     write_decimal,
 )
-from pacverify.numeric.certificates.temperature_grids import (
-    MAX_POINTS,
-    Estimate,
-    Grid,
-    least_between,
-    read_grid,
-    read_in,
-)
-from pacverify.numeric.certified.enclosure import Real, evaluate, read_number
-from pacverify.numeric.certified.intervals import as_value, bounds
-from pacverify.numeric.certified.program import Program
-from pacverify.numeric.certified.rounding import Rounding, round_value
+from pacverify.numeric.certificates.sample import KL_UNITS, SPARE, RunSample
+from pacverify.numeric.certificates.temperature_grids import read_grid
+from pacverify.numeric.certificates.unions import CERTIFICATES, Unions, ledger, pairs_of, read_choices
+from pacverify.numeric.certified.enclosure import Real
 from pacverify.numeric.functions.gibbs import gibbs_posterior
-from pacverify.numeric.functions.infimum import catoni_infimum
-
-MAX_PLACES = 1_000
-KL_UNITS = {"nats": "kl", "bits": "kl*log(2)", "nats-per-sample": "kl*n", "bits-per-sample": "kl*n*log(2)"}
-_MONTE_CARLO = "kl_inverse(risk, log(2/mc_delta)/mc_samples)"
-_COUNT = Domain(1, 10**30, "[]", whole=True)
-_SHOWN = 6  # significant digits of a temperature or a cost
-_SPARE = 20  # digits carried beyond the places asked for
-_MAX_HEIGHT = 10**2000  # of an input's numerator and denominator
 
 
 def certificates(
@@ -65,197 +50,170 @@ def certificates(
     grid_deltas: str | Iterable[Real] | None = None,
     ratio: Real = "1.1",
     places: int = 6,
+    union: Unions | None = None,
+    only: str | Iterable[str] | None = None,
+    loss_range: str | Iterable[Real] | None = None,
+    variance: Real = None,
+    c1: Real = None,
+    c2: Real = None,
+    second: Real = None,
+    plus: Real = None,
+    minus: Real = None,
+    split: Real = None,
+    vote: bool = False,
+    two_classes: bool = False,
+    tandem: Real = None,
+    disagreement: Real = None,
+    n2: Real = None,
+    holdout: bool = False,
+    errors: Real = None,
+    population: Real = None,
 ) -> Certificates:
     """Upper bounds on a posterior's risk, rounded up to `places` decimal places.
 
     Give the posterior's `risk` and `kl`, or a finite class (`prior`, `risks`, `eta_n`), whose Gibbs
     posterior is then certified. If `risk` is a mean over `mc_samples` draws from the posterior, it is
     corrected, and `mc_delta` is added to the failure probability. `temperature`, `grid`, `grid_deltas` and
-    `ratio` must be fixed before the data are seen. A float stands for its exact binary value.
+    `ratio` must be fixed before the data are seen. `union` pays for each choice that was made afterwards.
+    The other keywords are the options of `pacverify bound`, and add the bounds that use them. A float stands
+    for its exact binary value.
 
     >>> result = certificates("0.18", "0.4", 100, "0.05", grid="0.25, 0.5, 1, 2", places=4)
     >>> print(result["pac_bayes_kl"].value, result["pac_bayes_catoni_grid"].temperature, result.confidence)
     0.3406 1 0.95
+    >>> certificates("0.18", "0.4", 100, "0.05", union={"priors": 10}, only="pac_bayes_kl", places=4)
+    <Certificates at confidence 0.95: pac_bayes_kl 0.3707>
     """
     if isinstance(places, bool) or not isinstance(places, int) or not 1 <= places <= MAX_PLACES:
         raise InputError(f"places must be a whole number from 1 to {MAX_PLACES:,}, but is {places!r}")
     if kl_unit not in KL_UNITS:
         raise InputError(f"kl_unit must be one of {', '.join(KL_UNITS)}, but is {shorten(repr(kl_unit))}")
-    inputs = {"n": _given(_COUNT, n, "n"), "delta": _given(OPEN_UNIT, delta, "delta")}
     weights: tuple[Decimal, ...] = ()
     if any(part is not None for part in (prior, risks, eta_n)):
-        if any(part is not None for part in (risk, kl, mc_samples, mc_delta)) or kl_unit != "nats":
+        if (
+            any(part is not None for part in (risk, kl, mc_samples, mc_delta, loss_range))
+            or kl_unit != "nats"
+        ):
             raise InputError("a finite class gives its own risk and KL: leave out risk, kl and their options")
         risk, kl, weights = _gibbs(prior, risks, eta_n, places)
-    inputs = {"risk": _given(UNIT, risk, "risk"), "kl": _given(NONNEGATIVE, kl, "kl"), **inputs}
-    if mc_samples is not None or mc_delta is not None:
-        inputs["mc_samples"] = _given(_COUNT, mc_samples, "mc_samples")
-        inputs["mc_delta"] = _given(OPEN_UNIT, mc_delta, "mc_delta")
-    confidence = 1 - inputs["delta"] - inputs.get("mc_delta", 0)
-    if confidence <= 0:
-        raise InputError("delta + mc_delta must be below 1, or no confidence is left")
-    sample = _Sample(inputs, _MONTE_CARLO if "mc_delta" in inputs else "risk", KL_UNITS[kl_unit], places)
-
-    rows = _on_the_kl_event(sample)
-    if temperature is not None:
-        rows.append(sample.certify("pac_bayes_catoni", "fixed", _given(POSITIVE, temperature, "temperature")))
-    tried: tuple[GridPoint, ...] = ()
-    if grid is not None:
-        row, tried = _best_on_grid(sample, read_grid(grid, grid_deltas, inputs["delta"]))
-        rows.append(row)
-    elif grid_deltas is not None:
+    if grid is None and grid_deltas is not None:
         raise InputError("grid_deltas needs a grid")
-    rows.append(_geometric(sample, ratio))
 
-    least = catoni_infimum(*sample.upper(sample.risk, sample.complexity), digits=places + _SHOWN)
-    return Certificates(
-        tuple(rows),
-        _short(confidence, 40, "down"),
-        {name: write_exact(value) for name, value in inputs.items()},
-        _tidy(sample.value(sample.risk, _SPARE)),
-        _tidy(sample.value(sample.kl, _SPARE)),
-        _tidy(sample.value(sample.complexity, _SPARE)),
-        Reference(_places_up(least.value.high, places), _tidy(least.temperature.value, _SHOWN), least.where),
-        tried,
-        weights,
-        _notes(rows, inputs["delta"]),
+    loss = read_range(loss_range)
+    measured = {"risk": risk, "errors": errors, "kl": kl, "variance": variance, "second": second}
+    measured |= {"plus": plus, "minus": minus, "split": split, "tandem": tandem, "disagreement": disagreement}
+    sizes = {"n": n, "n2": n2, "population": population, "delta": delta}
+    inputs = read_inputs({**measured, **sizes, "mc_samples": mc_samples, "mc_delta": mc_delta}, loss)
+    chosen = {"temperature": temperature, "ratio": ratio, "c1": c1, "c2": c2}
+    fixed = {name: read_in(DOMAINS[name], value, name) for name, value in chosen.items() if value is not None}
+    flags = {"vote": vote, "two_classes": two_classes, "holdout": holdout}
+    flags |= {"grid": grid is not None, "loss_range": loss != UNIT_RANGE}
+    setting = RunSetting(
+        frozenset([*inputs, *fixed, *(name for name, raised in flags.items() if raised)]),
+        fixed,
+        None if grid is None else read_grid(grid, grid_deltas, inputs["delta"]),
     )
-
-
-@dataclass(frozen=True)
-class _Sample:
-    """The exact inputs, and the risk and the KL in nats as formulas over them."""
-
-    inputs: dict[str, Fraction]
-    risk: str
-    kl: str
-    places: int
-
-    @property
-    def complexity(self) -> str:
-        return f"({self.kl} + log(1/delta))/n"
-
-    def value(self, formula: str, digits: int) -> Decimal:
-        return evaluate(formula, self.inputs, digits=digits, rounding="up").value
-
-    def upper(self, *formulas: str) -> list[Fraction]:
-        return [Fraction(self.value(formula, self.places + _SPARE)) for formula in formulas]
-
-    def certify(self, name: str, event: Event, *last: Fraction, delta: str = "delta") -> Certificate:
-        formula = f"{name}({', '.join([self.risk, self.kl, 'n', delta, *map(write_exact, last)])})"
-        value = _places_up(self.value(formula, self.places), self.places)
-        return Certificate(
-            name, value, value >= 1, event, formula, _short(last[0], 2 * _SHOWN) if last else None
-        )
-
-    def estimator(self, complexity: str) -> Estimate:
-        """B_λ, roughly, with a complexity in terms of kl (in nats), n, delta and temperature."""
-        program = Program(parse_formula(f"catoni_bound(risk, {complexity}, temperature)"))
-        risk, kl = self.upper(self.risk, self.kl)
-        fixed = {"risk": risk, "kl": kl, "n": self.inputs["n"]}
-
-        def estimate(temperature: Fraction, delta: Fraction) -> Fraction:
-            value = program.run({**fixed, "temperature": temperature, "delta": delta}, 256)
-            return Fraction(_short(Fraction(bounds(value)[1]), 60))
-
-        return estimate
-
-    def with_cost(self, row: Certificate, temperature: Fraction, rule: str, nats: str) -> Certificate:
-        fixed = self.certify("pac_bayes_catoni", "fixed", temperature)
-        exact = Context(self.places + _SHOWN)
-        cost = Selection(rule, _tidy(self.value(nats, 4)), exact.subtract(row.value, fixed.value))
-        return replace(row, temperature=fixed.temperature, selection=cost)
-
-
-def _given(domain: Domain, number: Real, name: str) -> Fraction:
-    if number is None:
-        raise InputError(f"{name} is missing")
-    if domain is _COUNT and read_number(number, name) not in domain:
-        raise InputError(f"{name} must be a whole number from 1 to 1e30, but is {shorten(str(number))}")
-    value = read_in(domain, number, name)
-    if max(value.as_integer_ratio()) > _MAX_HEIGHT:
-        raise InputError(f"{name} must lie within 1e±2000 and have at most 2,000 digits")
-    return value
+    offers = _chosen(setting.offers(), only)
+    choices = read_choices(pairs_of(union), len({offer.event for offer in offers}))
+    return _certified(RunSample(inputs, loss, kl_unit, places, choices), setting, offers, weights)
 
 
 def _gibbs(
     prior: Iterable[Real] | None, risks: Iterable[Real] | None, eta_n: Real, places: int
 ) -> tuple[Decimal, Decimal, tuple[Decimal, ...]]:
-    """The posterior's risk and KL, both from above: every certificate grows with each."""
+    """The posterior's risk and KL, both from above: every theorem holds with a larger one in their place."""
     if prior is None or risks is None or eta_n is None:
         raise InputError("a finite class needs its priors and risks, and eta_n")
-    digits = places + _SPARE
-    posterior = gibbs_posterior(prior, risks, eta_n, digits=digits)
-    risk, kl = (_places_up(part.high, digits) for part in (posterior.risk, posterior.kl))
-    return risk, kl, tuple(_tidy(weight.value, _SHOWN) for weight in posterior.weights)
+    digits, strength = places + SPARE, read_in(DOMAINS["kl"], eta_n, "eta_n")
+    posterior = gibbs_posterior(prior, risks, strength, digits=digits)
+    risk, kl = (places_up(part.high, digits) for part in (posterior.risk, posterior.kl))
+    return risk, kl, tuple(tidy(weight.value, SHOWN) for weight in posterior.weights)
 
 
-def _on_the_kl_event(sample: _Sample) -> list[Certificate]:
-    threshold = f"(({sample.kl} + log(2*sqrt(n)/delta))/n)"
-    best = Fraction(sample.value(f"2/(1 + sqrt(1 + 2*{sample.risk}/{threshold}))", _SHOWN))
-    return [
-        sample.certify("pac_bayes_kl", "kl"),
-        sample.certify("pac_bayes_quadratic", "kl"),
-        sample.certify("pac_bayes_lambda", "kl", best),
-        sample.certify("pac_bayes_sqrt", "kl"),
+def _chosen(offers: list[Offer], only: str | Iterable[str] | None) -> list[Offer]:
+    if only is None:
+        return offers
+    by_name = {offer.name: offer for offer in offers}
+    names = [str(name).strip() for name in (only.split(",") if isinstance(only, str) else only)] or [""]
+    for name in names:
+        if name not in by_name:
+            hint = "" if name in CATALOGUE else suggestion(name, by_name)
+            raise InputError(
+                f"only: these inputs give no {shorten(name)!r}{hint or '; they give ' + ', '.join(by_name)}"
+            )
+    return [by_name[name] for name in dict.fromkeys(names)]
+
+
+def _certified(
+    sample: RunSample, setting: RunSetting, offers: list[Offer], weights: tuple[Decimal, ...]
+) -> Certificates:
+    rows: list[Certificate] = []
+    tried: tuple[GridPoint, ...] = ()
+    left_out = {}
+    for offer in offers:
+        try:
+            row = offer.make(sample)
+        except FormulaError as error:  # a condition of this one bound fails, or it is past its limit
+            left_out[offer.name] = f"{offer.name} is left out: {error.cause}."
+            continue
+        row, tried = (row, tried) if isinstance(row, Certificate) else row
+        if row.value < (0 if row.of_the_vote else sample.inputs.get("risk", 0)):
+            floor = "0" if row.of_the_vote else "the empirical risk"
+            raise InputError(f"{row.name} comes out below {floor}, so no one sample has these inputs")
+        rows.append(row)
+    if not rows:
+        raise InputError(f"no bound applies. {' '.join(left_out.values())}")
+
+    inputs, own = sample.inputs, [choice for choice in sample.choices if choice.name != CERTIFICATES]
+    shares = ledger("δ, for the sample", inputs["delta"], sample.choices)
+    if "mc_delta" in inputs:
+        shares += ledger("δ′, for the Monte Carlo draws", inputs["mc_delta"], own)
+    together = len(own) < len(sample.choices) or len({row.event for row in rows}) == 1
+    return Certificates(
+        tuple(rows),
+        short(1 - inputs["delta"] - inputs.get("mc_delta", 0), 40, "down"),
+        {name: write_exact(value) for name, value in inputs.items()},
+        tidy(sample.value(sample.unscaled(sample.risk), SPARE)),
+        tidy(sample.value(sample.kl, SPARE)),
+        tidy(sample.value(sample.complexity, SPARE)),
+        temperatures.free_optimum(sample) if setting.has_catoni else None,
+        tried,
+        weights,
+        (*left_out.values(), *_notes(rows, sample, setting, together)),
+        tuple(shares),
+        together,
+        tuple(short(end, 40) for end in sample.loss) * (sample.loss != UNIT_RANGE),
+        tuple(left_out),
+    )
+
+
+def _notes(rows: list[Certificate], sample: RunSample, setting: RunSetting, together: bool) -> Iterator[str]:
+    if (events := len({row.event for row in rows})) > 1 and not together:
+        share = write_decimal(short(sample.inputs["delta"] / events, rounding="down"))
+        yield (
+            "Certificates on one event hold together, so the least of them may be quoted. The least across "
+            f"all {events} events needs its own union bound, with δ/{events} ({share}) in place of δ: "
+            "ask for a union over certificates, or choose the event before seeing the data."
+        )
+    elif len(rows) > 1:
+        yield "These hold together, so the least bound on a risk may be quoted."
+    yield f"Assumed: {'; '.join(_assumptions(rows, sample, setting))}."
+
+
+def _assumptions(rows: list[Certificate], sample: RunSample, setting: RunSetting) -> list[str]:
+    entries = (CATALOGUE[row.name.removesuffix("_grid")] for row in rows)
+    stated = dict.fromkeys(text for entry in entries for text in entry.hypotheses)
+    loss = "the loss lies in [{}, {}]".format(*(shorten(write_exact(Fraction(end))) for end in sample.loss))
+    ranges = [text for text in stated if text.startswith(("the loss lies", "Z "))]
+    texts = [
+        loss if text in ranges else text for text in stated if not text.startswith(("λ is", "the ratio"))
     ]
-
-
-def _best_on_grid(sample: _Sample, grid: Grid) -> tuple[Certificate, tuple[GridPoint, ...]]:
-    tried = grid.search(sample.estimator("(kl + log(1/delta))/n"))
-    best, _ = min(tried, key=lambda pair: pair[1])
-    factor = write_exact(sample.inputs["delta"] / best.delta)
-    row = sample.certify("pac_bayes_catoni", "grid", best.temperature, delta=f"delta/({factor})")
-    size = "an endless grid" if grid.following else f"{len(tried):,}"
-    cut_short = f" (only its first {MAX_POINTS:,} were tried)" * (
-        bool(grid.following) and len(tried) == MAX_POINTS
-    )
-    rule = f"point {best.position:,} of {size}{cut_short}, with {grid.allocation}"
-    row = sample.with_cost(
-        replace(row, name="pac_bayes_catoni_grid"), best.temperature, rule, f"log({factor})"
-    )
-    return row, tuple(GridPoint(_short(p.temperature), _short(p.delta), _short(value)) for p, value in tried)
-
-
-def _geometric(sample: _Sample, ratio: Real) -> Certificate:
-    entry = CATALOGUE["pac_bayes_catoni_geometric"]
-    exact = _given(entry.parameters[-1].domain, ratio, "ratio")
-    row = replace(sample.certify(entry.name, "geometric", exact), temperature=None)
-    if row.vacuous:
-        return row
-    a = f"({write_exact(exact)})"
-
-    def total_nats(kl: str, temperature: str) -> str:
-        return f"{a}*({kl} + log(1/delta) + 2*log(log({a}^2*n*{temperature})/log({a})))"
-
-    estimate = sample.estimator(f"{total_nats('kl', 'temperature')}/n")
-    best = least_between(lambda at: estimate(at, sample.inputs["delta"]), 1 / int(sample.inputs["n"]), 1e4)
-    nats = f"{total_nats(sample.kl, write_exact(best))} - n*{sample.complexity}"
-    rule = f"the best λ > 1/n, paid for by a geometric grid of ratio {write_decimal(_short(exact))}"
-    return sample.with_cost(row, best, rule, nats)
-
-
-def _notes(rows: list[Certificate], delta: Fraction) -> tuple[str, ...]:
-    events = len({row.event for row in rows})
-    share = write_decimal(_short(delta / events, rounding="down"))
-    return (
-        "Certificates on one event hold together, so the least of them may be quoted. The least across "
-        f"all {events} events needs its own union bound: compute them with δ/{events} ({share}) in place "
-        "of δ, or choose the event before seeing the data.",
-        f"Assumed: {'; '.join(CATALOGUE['pac_bayes_kl'].hypotheses)}; any temperature, grid or ratio was "
-        "fixed before the data were seen.",
-    )
-
-
-def _places_up(number: Decimal, places: int) -> Decimal:
-    context = Context(max(number.adjusted(), 0) + places + 2, ROUND_CEILING, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    return context.quantize(number, Decimal(f"1e-{places}"))
-
-
-def _tidy(number: Decimal, digits: int = MAX_PLACES) -> Decimal:
-    """Without trailing zeros, whatever the caller's decimal context is."""
-    return Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX).normalize(number)
-
-
-def _short(number: Fraction, digits: int = _SHOWN, rounding: Rounding = "nearest") -> Decimal:
-    return _tidy(round_value(as_value(number), digits, rounding)[0])
+    if any(row.name.startswith("pac_bayes_catoni") for row in rows):
+        texts.append("any temperature, grid or ratio was fixed before the data were seen")
+    if setting.has_catoni and "n2" not in setting.given and {"tandem", "disagreement"} & setting.given:
+        texts.append("every pair of voters was tested on n points")
+    if any(choice.name != CERTIFICATES for choice in sample.choices):
+        texts.append(
+            "the options of each choice, with their order or weights, were fixed before the data were seen"
+        )
+    return [text for text in dict.fromkeys(texts) if not (text == loss and "the loss is 0 or 1" in texts)]

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
-from decimal import ROUND_CEILING, Context, Decimal
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, Context, Decimal
+from fractions import Fraction
+from typing import Any
 
 from pacverify.core.errors import suggestion
 from pacverify.core.findings import SCHEMA
+from pacverify.core.notebooks import html_table
+from pacverify.numeric.certified.intervals import as_value
+from pacverify.numeric.certified.rounding import Rounding, round_value
 
-Event = Literal["kl", "fixed", "grid", "geometric"]
+SHOWN = 6  # significant digits of a temperature, a cost or a share
+MAX_PLACES = 1_000
 
 
 @dataclass(frozen=True)
@@ -31,11 +36,30 @@ class Certificate:
 
     name: str
     value: Decimal
-    vacuous: bool  # the value is 1, which says nothing
-    event: Event
+    vacuous: bool  # the value is the greatest loss, which says nothing
+    event: str
     formula: str
     temperature: Decimal | None = None
     selection: Selection | None = None
+    mu: Decimal | None = None  # of the Chebyshev–Cantelli bound
+    # The formula with a name for each value that was chosen for this run, and those values.
+    template: str = field(default="", repr=False)
+    choices: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def of_the_vote(self) -> bool:
+        """Whether it bounds the risk of the majority vote, and not the posterior's mean risk."""
+        return "majority_vote" in self.name
+
+
+@dataclass(frozen=True)
+class DeltaShare:
+    """A part of the failure probability: `each` of its cases may fail so often, and all of them `total`."""
+
+    name: str
+    rule: str
+    each: Decimal
+    total: Decimal
 
 
 @dataclass(frozen=True)
@@ -56,20 +80,24 @@ class GridPoint:
     value: Decimal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Certificates:
     """Certificates side by side. Iterate over them, or look one up by name."""
 
     certificates: tuple[Certificate, ...]
-    confidence: Decimal  # 1 − δ − δ′, rounded down; it holds for each event alone
+    confidence: Decimal  # 1 − δ − δ′, rounded down; it holds for each event alone, unless `together`
     inputs: Mapping[str, str]  # exact
     risk: Decimal  # after any Monte Carlo correction, rounded up
     kl: Decimal  # in nats, rounded up
     complexity: Decimal  # c = (KL + log(1/δ))/n, rounded up
-    reference: Reference
+    reference: Reference | None  # None for a test set or a population, where Catoni's bound is not shown
     grid: tuple[GridPoint, ...] = ()
     weights: tuple[Decimal, ...] = ()  # of the Gibbs posterior, for a finite class
     notes: tuple[str, ...] = ()
+    shares: tuple[DeltaShare, ...] = ()
+    together: bool = False  # the confidence holds for all the events at once
+    loss_range: tuple[Decimal, ...] = ()  # unless it is [0, 1]
+    left_out: tuple[str, ...] = ()  # the bounds whose conditions fail here; the notes say which
 
     def __iter__(self) -> Iterator[Certificate]:
         return iter(self.certificates)
@@ -79,6 +107,27 @@ class Certificates:
         if name not in by_name:
             raise KeyError(f"no certificate is named {name}{suggestion(str(name), by_name)}")
         return by_name[name]
+
+    @property
+    def failure(self) -> Decimal:
+        """The total probability of failure, rounded up to a few digits."""
+        exact = sum((Fraction(self.inputs.get(name, 0)) for name in ("delta", "mc_delta")), Fraction(0))
+        return short(exact, rounding="up")
+
+    @property
+    def at_least(self) -> str:
+        """The confidence in few digits, rounded down."""
+        return write_decimal(short(1 - Fraction(self.failure), 40, "down"))
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{row.name} {row.value:f}" for row in self)
+        return f"<Certificates at confidence {self.at_least}: {values}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(row.name, f"{row.value:f}", row.event, "vacuous" * row.vacuous) for row in self]
+        scope = "together" if self.together else "one event at a time"
+        caption = f"Rounded up. They hold, {scope}, with probability at least {self.at_least}."
+        return html_table(caption, ("certificate", "risk ≤", "event", ""), rows)
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values, with every number as a decimal string."""
@@ -99,9 +148,27 @@ def write_decimal(number: Decimal) -> str:
     return format(number, "f" if abs(number.adjusted()) < 12 else "e")
 
 
+def places_up(number: Decimal, places: int) -> Decimal:
+    context = Context(max(number.adjusted(), 0) + places + 2, ROUND_CEILING, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return context.plus(context.quantize(number, Decimal(f"1e-{places}")))
+
+
+def tidy(number: Decimal, digits: int = MAX_PLACES) -> Decimal:
+    """Without trailing zeros, whatever the caller's decimal context is."""
+    return Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX).normalize(number)
+
+
+def short(number: Fraction, digits: int = SHOWN, rounding: Rounding = "nearest") -> Decimal:
+    return tidy(round_value(as_value(number), digits, rounding)[0])
+
+
+def _is_shown(key: str, part: Any) -> bool:
+    return part is not None and part != () and key not in ("template", "choices")
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _plain(part) for key, part in value.items() if part is not None and part != ()}
+        return {key: _plain(part) for key, part in value.items() if _is_shown(key, part)}
     if isinstance(value, tuple):
         return [_plain(part) for part in value]
     return write_decimal(value) if isinstance(value, Decimal) else value

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from pacverify.core.errors import InputError, shorten, suggestion
 from pacverify.core.printed import write_exact
-from pacverify.formulas.catalogue import OPEN_UNIT, POSITIVE, Domain
-from pacverify.numeric.certified.enclosure import Real, read_number
+from pacverify.formulas.domains import OPEN_UNIT, POSITIVE, Domain
+from pacverify.numeric.certificates.inputs import read_in
+from pacverify.numeric.certified.enclosure import Real
 from pacverify.numeric.certified.intervals import as_value
 from pacverify.numeric.certified.rounding import round_value
 
@@ -27,14 +28,14 @@ _ALLOCATIONS = ("uniform", "harmonic")
 Estimate = Callable[[Fraction, Fraction], Fraction]  # the bound at a temperature and a δ, roughly
 
 
-class Point(NamedTuple):
+class GridEntry(NamedTuple):
     position: int  # j, from 1
     temperature: Fraction
     delta: Fraction
 
 
 @dataclass(frozen=True)
-class Grid:
+class TemperatureGrid:
     """The listed temperatures, and if `following` is given, the endless progression that they begin."""
 
     listed: tuple[Fraction, ...]
@@ -42,7 +43,7 @@ class Grid:
     share: Callable[[int], Fraction]  # δⱼ
     allocation: str  # in words
 
-    def __iter__(self) -> Iterator[Point]:
+    def __iter__(self) -> Iterator[GridEntry]:
         temperature = self.listed[0]
         for j in itertools.count(1):
             if j <= len(self.listed):
@@ -51,11 +52,11 @@ class Grid:
                 temperature = self.following(temperature)
             else:
                 return
-            yield Point(j, temperature, self.share(j))
+            yield GridEntry(j, temperature, self.share(j))
 
-    def search(self, bound: Estimate) -> list[tuple[Point, Fraction]]:
+    def search(self, bound: Estimate) -> list[tuple[GridEntry, Fraction]]:
         """The points that may be best, each with its bound. At most MAX_POINTS are tried."""
-        tried: list[tuple[Point, Fraction]] = []
+        tried: list[tuple[GridEntry, Fraction]] = []
         for point in itertools.islice(self, MAX_POINTS):
             tried.append((point, bound(point.temperature, point.delta)))
             # B_λ falls and then rises. Once it rises at a fixed δ, later points, with less δ, are worse.
@@ -66,16 +67,9 @@ class Grid:
         return tried
 
 
-def read_in(domain: Domain, number: Real, name: str) -> Fraction:
-    """An exact, finite number from the domain."""
-    value = read_number(number, name)
-    if value not in domain or not isinstance(value, Fraction):
-        finite = " and finite" * (value in domain)
-        raise InputError(f"{name} must be {domain}{finite}, but is {shorten(str(number))}")
-    return value
-
-
-def read_grid(grid: str | Iterable[Real], deltas: str | Iterable[Real] | None, delta: Fraction) -> Grid:
+def read_grid(
+    grid: str | Iterable[Real], deltas: str | Iterable[Real] | None, delta: Fraction
+) -> TemperatureGrid:
     """A grid such as "0.5, 1, 2" or "0.1, 0.2, 0.4, ...", with δ shared among its points.
 
     >>> [(str(p.temperature), str(p.delta)) for p in read_grid("1/2, 2", "harmonic", Fraction(1, 10))]
@@ -91,16 +85,16 @@ def read_grid(grid: str | Iterable[Real], deltas: str | Iterable[Real] | None, d
         deltas = "harmonic" if endless else "uniform"
     word = deltas.strip().lower() if isinstance(deltas, str) else ""
     if word == "harmonic":
-        return Grid(listed, following, lambda j: delta / (j * (j + 1)), "δⱼ = δ/(j(j+1))")
+        return TemperatureGrid(listed, following, lambda j: delta / (j * (j + 1)), "δⱼ = δ/(j(j+1))")
     if word.isalpha() and word != "uniform":
         hint = suggestion(word, _ALLOCATIONS)
         raise InputError(f"grid_deltas must be uniform, harmonic or a list of numbers, not {word}{hint}")
     if endless:
         raise InputError("an endless grid takes only harmonic grid_deltas, δ/(j(j+1))")
     if word == "uniform":
-        return Grid(listed, None, lambda _: delta / len(listed), f"δⱼ = δ/{len(listed)}")
+        return TemperatureGrid(listed, None, lambda _: delta / len(listed), f"δⱼ = δ/{len(listed)}")
     own = _own_deltas(deltas, len(listed), delta)
-    return Grid(listed, None, lambda j: own[j - 1], "δⱼ as given")
+    return TemperatureGrid(listed, None, lambda j: own[j - 1], "δⱼ as given")
 
 
 def _entries(values: str | Iterable[Real], name: str) -> list[Real]:

@@ -34,6 +34,7 @@ EXTRA_DIGITS = 4_000  # how far past the digits asked for the precision may be r
 MAX_WORK = 200_000_000  # digits times operations
 _BITS_PER_DIGIT = math.log2(10)
 _SPARE_DIGITS = 5  # `low` and `high` have this many more digits than the rounded value
+_TYPESET = 80  # characters of a value in a notebook
 _INFINITIES = {
     sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("oo", "inf", "infinity", "∞")
 }
@@ -63,6 +64,12 @@ class Enclosure:
 
     def __repr__(self) -> str:
         return f"<Enclosure {self}{'' if self.settled else ', not settled'}>"
+
+    def _repr_latex_(self) -> str:
+        figures, _, exponent = str(self).replace("Infinity", r"\infty").partition("e")
+        figures = figures if len(figures) <= _TYPESET else figures[:_TYPESET] + r"\ldots"
+        power = exponent and rf" \times 10^{{{int(exponent)}}}"
+        return f"${figures}{power}" + ("$" if self.settled else r" \text{ (not settled)}$")
 
 
 def check_request(digits: int, rounding: str) -> None:

@@ -102,9 +102,9 @@ def pac_bayes_empirical_bernstein(
     confidence = _LOG_2 - np.log(delta)
     log_reach = np.log(_E_LESS_2 / 4 * n / confidence) / 2
     first = _steps(log_reach, c1) + 1
-    second = _steps(np.log(np.sqrt((n - 1) / confidence + 1) / 2 + 0.5), c2)
+    second = _steps(np.log(np.sqrt((n - 1) / 4 / confidence + 0.25) + 0.5), c2)
     a, b = (kl + confidence + np.log(first)) / n, (kl + confidence + np.log(second)) / (n - 1)
-    v = _E_LESS_2 * np.minimum(0.25, variance + (1 + c2) * np.sqrt(variance) * np.sqrt(b / 2) + c2 * (2 * b))
+    v = _E_LESS_2 * np.fmin(0.25, variance + (1 + c2) * np.sqrt(variance) * np.sqrt(b / 2) + c2 * (2 * b))
     within, beyond = (1 + c1) * np.sqrt(v) * np.sqrt(a), 2 * a
     # The first branch is the looser, so it is taken if the least A that may be right allows it.
     least = (kl + confidence + np.log(np.maximum(_steps(log_reach, c1, -1) + 1, 1))) / n

@@ -14,12 +14,13 @@ from pacverify.core.errors import InputError
 from pacverify.formulas.domains import UNIT, Domain
 from pacverify.numeric.float64.arrays import BLOCK, Array, read
 from pacverify.numeric.float64.divergence import outcome_term
+from pacverify.numeric.notebook import ShownByFields
 
 _PRIOR_TOLERANCE = 1e-6
 
 
-@dataclass(frozen=True, eq=False)
-class GibbsPosterior:
+@dataclass(frozen=True, eq=False, repr=False)
+class GibbsPosterior(ShownByFields):
     """The posterior's weights, log Z, empirical risk, KL from the prior, and risk + KL/(ηn)."""
 
     weights: Array

@@ -17,13 +17,14 @@ from pacverify.numeric.certified.enclosure import Enclosure, Real, check_request
 from pacverify.numeric.certified.intervals import ZERO, Value, cut
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.numeric.certified.rounding import Rounding, describe
+from pacverify.numeric.notebook import ShownByFields
 
 MAX_PREDICTORS = 100_000
 _PRIOR_TOLERANCE = fmpq(1, 10**6)
 
 
-@dataclass(frozen=True)
-class CertifiedGibbs:
+@dataclass(frozen=True, repr=False)
+class CertifiedGibbs(ShownByFields):
     """The posterior's weights, log Z, empirical risk, KL from the prior, and risk + KL/(ηn)."""
 
     weights: tuple[Enclosure, ...]

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pacverify.numeric.certified.enclosure import Enclosure, Real, read_number
 from pacverify.numeric.certified.named import kl_inverse, optimal_temperature
 from pacverify.numeric.certified.rounding import Rounding
+from pacverify.numeric.notebook import ShownByFields
 
 
-@dataclass(frozen=True)
-class Infimum:
+@dataclass(frozen=True, repr=False)
+class Infimum(ShownByFields):
     """`value` is attained at `temperature`, or only approached there if that is 0 or ∞; `where` says which.
 
     Where the bound is constant, every λ attains it and `temperature` is 0.

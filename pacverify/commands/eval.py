@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @click.command("eval", cls=FormulaCommand)
 @click.argument("formula")
-@set_option("Give a variable an exact value. Repeatable.")
+@set_option("Give a variable an exact value, such as 0.05 or 1/300. Repeatable.")
 @digits_option(50)
 @round_option()
 @format_option("text", "json")
@@ -45,10 +45,14 @@ def command(
     from pacverify.formulas.tree import Name, free_names, walk
     from pacverify.numeric.certified.enclosure import read_values, settle
     from pacverify.numeric.certified.program import Program
-    from pacverify.render.values import plus_or_minus, why_unsettled
+    from pacverify.numeric.constants import other_reading, read_constant
+    from pacverify.render.values import plus_or_minus, unsafe_rounding, why_unsettled
     from pacverify.symbolic.calculus.resolving import read_formula
 
-    values = read_values(assignments("--set", settings))
+    texts = assignments("--set", settings)
+    values = read_values({name: read_constant(text, name) for name, text in texts.items()})
+    for doubt in filter(None, map(other_reading, texts.values(), texts)):
+        click.echo(doubt, err=True)
     program, written = Program(read_formula(formula, values)), parse_formula(formula)
     names = free_names(written)
     for name in values.keys() - names:
@@ -66,4 +70,6 @@ def command(
         say(str(result) if result.settled else plus_or_minus(result))
     if not result.settled:
         click.echo(why_unsettled(result, rounding), err=True)
+    elif caution := unsafe_rounding(written, rounding):
+        click.echo(caution, err=True)
     return 0 if result.settled else 3

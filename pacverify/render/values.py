@@ -1,7 +1,9 @@
-"""A value whose rounding no precision settled."""
+"""Cautions about a value: its rounding is not settled, or not on the safe side."""
 
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, Context
 
+from pacverify.bounds import is_certificate
+from pacverify.formulas.tree import Call, Expr, walk
 from pacverify.numeric.certified.enclosure import Enclosure
 
 
@@ -25,3 +27,12 @@ def why_unsettled(result: Enclosure, rounding: str) -> str:
     place = "zero" if result.low <= 0 <= result.high else "a rounding boundary"
     safe = "" if rounding == "nearest" else f"; {result} is on the safe side"
     return f"not settled: up to the precision limit, the value cannot be told from {place}{safe}"
+
+
+def unsafe_rounding(formula: Expr, rounding: str) -> str | None:
+    names = (node.function for node in walk(formula) if isinstance(node, Call))
+    if rounding != "nearest" or not (name := next(filter(is_certificate, names), None)):
+        return None
+    return (
+        f"rounded to nearest, so the digits may be below the certificate {name}; to quote it, use --round up"
+    )

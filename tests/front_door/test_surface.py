@@ -12,7 +12,8 @@ BOUNDS = """binomial_lower binomial_upper catoni_bound gibbs_posterior kl kl_inv
 optimal_temperature pac_bayes_catoni pac_bayes_catoni_geometric pac_bayes_kl pac_bayes_lambda
 pac_bayes_quadratic pac_bayes_sqrt xi"""
 TOP_LEVEL = """Finding GibbsPosterior InputError Report Verdict audit_document audit_table certificates
-check_table derive extract_tables kl_inverse_gradient numeric plot_temperature prove reference_table verify"""
+check_table derive extract_tables kl_inverse_gradient numeric plot_temperature prove reference_table verify
+plot_certificates check_function"""
 NUMERIC = "CertifiedGibbs Enclosure Infimum catoni_infimum evaluate"
 COMMANDS = ["verify", "derive", "eval", "prove", "bound", "plot", "audit", "table"]
 HEAVY = {"sympy", "mpmath", "flint", "lark", "scipy", "matplotlib", "pandas", "openpyxl", "distributed"}

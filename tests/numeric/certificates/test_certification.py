@@ -8,7 +8,7 @@ import pytest
 
 from pacverify.core.errors import InputError
 from pacverify.numeric import evaluate, pac_bayes_catoni
-from pacverify.numeric.certificates import temperature_grids
+from pacverify.numeric.certificates import temperature_grids, temperatures
 from pacverify.numeric.certificates.certification import certificates
 
 SAMPLE = "0.18", "0.4", 100, "0.05"
@@ -93,7 +93,7 @@ def test_an_endless_grid_finds_its_best_point(risk, grid, term):
 
 
 def test_a_search_that_is_cut_short_says_so(monkeypatch):
-    for module in temperature_grids.__name__, certificates.__module__:
+    for module in temperature_grids.__name__, temperatures.__name__:
         monkeypatch.setattr(f"{module}.MAX_POINTS", 5)
     row = certificates(*SAMPLE, grid="0.01,0.02,0.03,...")["pac_bayes_catoni_grid"]
     assert "only its first 5" in row.selection.rule

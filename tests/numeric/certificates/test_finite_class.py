@@ -8,7 +8,7 @@ import pytest
 from pacverify.core.errors import InputError
 from pacverify.numeric import gibbs_posterior, pac_bayes_kl
 from pacverify.numeric.certificates.certification import certificates
-from pacverify.numeric.certificates.finite_class import read_finite_class
+from pacverify.numeric.certificates.files import read_finite_class
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "finite-class.csv"
 
