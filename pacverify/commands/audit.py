@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import click
 
 from pacverify.commands.options import assignments, format_option, set_option, verbose_option
 from pacverify.core.errors import InputError
-from pacverify.core.files import file_name
+from pacverify.core.files import file_name, load_text
 from pacverify.core.findings import Report
 from pacverify.render.streams import write_annotations
 from pacverify.render.terminal import staged_progress
@@ -85,7 +86,7 @@ def command(
       pacverify audit results.csv --set n=60000 --set delta=0.025
       pacverify audit paper.tex --spec table1.toml --format markdown
     """
-    from pacverify.audit.tables.formats.files import SUFFIXES
+    from pacverify.audit.tables.formats.files import SUFFIXES, carries_spec
 
     options |= {"constants": assignments("--set", settings), "columns": assignments("--column", columns)}
     options["on"] = [part.strip() for part in options["on"].split("=", 1)] if options["on"] else ()
@@ -95,6 +96,9 @@ def command(
         path for path in paths if all_tables or (kind is None and Path(path).suffix.lower() in SUFFIXES)
     ]
     documents = [path for path in paths if path not in tables]
+    # A table that carries its own spec is checked without being asked for. The text around it is too.
+    carriers = [path for path in documents if kind is None and carries_spec(path)]
+    tables += carriers
     if not tables and (unused := [name for name, value in options.items() if value]):
         flag = {"constants": "set", "columns": "column"}.get(unused[0], unused[0])
         raise InputError(f"--{flag} is for tables, and {paths[0]} is read as a document; give --as table")
@@ -114,10 +118,23 @@ def command(
         from pacverify.audit.documents.auditor import audit_document
 
         name = ", ".join(documents) if len(documents) < 4 else f"{len(documents)} documents"
-        audits.append(_Audit(name, audit_document(*documents), False))
+        report = audit_document(*documents)
+        if report.findings or documents != carriers:
+            audits.append(_Audit(name, _with_pointers(report, documents, carriers), False))
     _show(audits, output_format, verbose)
     statuses = {audit.report.exit_status for audit in audits}
     return 1 if 1 in statuses else 3 if 3 in statuses and not allow_empty else 0
+
+
+def _with_pointers(report: Report, documents: list[str], audited: list[str]) -> Report:
+    """With a note on each results table that the audit of a document leaves out."""
+    from pacverify.audit.drafts.survey import table_pointers
+
+    files = (
+        load_text(path) for path in documents if path not in audited and path != "-" and Path(path).is_file()
+    )
+    notes = [note for file in files for note in table_pointers(file.name, file.text)]
+    return replace(report, notes=(*report.notes, *notes))
 
 
 def _merged(audits: list[_Audit]) -> Report:

@@ -1,6 +1,7 @@
 """Printed numbers, files, escaping and reports."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -8,9 +9,10 @@ from markdown_it import MarkdownIt
 
 from pacverify.core.errors import InputError
 from pacverify.core.escaping import for_markdown, for_terminal
-from pacverify.core.files import load_text
+from pacverify.core.files import decode_text, load_text
 from pacverify.core.findings import Finding, Report, Verdict
 from pacverify.core.printed import Printed
+from pacverify.core.toml import parse_toml
 
 
 @pytest.mark.parametrize(
@@ -66,3 +68,36 @@ def test_exit_status(verdicts, status):
     report = Report(tuple(Finding("a", Verdict(word), "") for word in verdicts.split()))
     assert report.exit_status == status
     assert json.loads(report.to_json())["summary"] == dict.fromkeys(verdicts.split(), 1)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"),
+    [("utf-8", None), ("utf-8-sig", None), ("utf-16", "utf-16"), ("cp1252", "windows-1252")],
+)
+def test_any_encoding_but_utf_8_is_named(encoding, named):
+    file = decode_text("2 × 3 – 1".encode(encoding), "a.md")
+    assert file.text == "2 × 3 – 1"
+    assert [f"read as {named}" in note for note in file.notes] == [True] * bool(named)
+
+
+@pytest.mark.parametrize("text", ["√9+16 = 5", "λ≤δ²", "×", ""])
+def test_utf_8_full_of_signs_is_utf_8(text):
+    assert decode_text(text.encode(), "a")[1:] == (text, "utf-8")
+
+
+@pytest.mark.parametrize("part", ["a.", '"a b" . ', "'a'."])
+def test_a_deep_toml_key_is_refused_unread(part):
+    assert parse_toml(part * 5 + "b = 1")
+    with pytest.raises(InputError, match="line 2: a key may have at most 32"):
+        parse_toml("\n[" + part * 40_000 + "b]")
+
+
+def test_a_report_is_brief_and_stays_text_in_a_notebook():
+    findings = [Finding(f"row {at}", Verdict.CONSISTENT, "fine") for at in range(99)]
+    report = Report((*findings, Finding("<b>", Verdict.UNSAFE, "<script>", "t.csv", 7)), ("<i>",))
+    assert repr(report) == "<Report: 99 consistent, 1 unsafe>"
+    assert repr(report.findings[-1]) == "<Finding <b>: unsafe: <script>>"
+    page = report._repr_html_()
+    assert page.index("t.csv:7") < page.index("row 0")
+    assert (page.count("<tr>"), "70 more" in page) == (31, True)
+    assert not re.search("<(b|i|script)>", page + report.findings[-1]._repr_html_())

@@ -19,7 +19,15 @@ from pacverify.audit.tables.read.headings import candidates, find_column, is_kno
 from pacverify.audit.tables.read.model import model_of
 from pacverify.audit.tables.read.reshaping import joined_with, lies_on_its_side
 from pacverify.audit.tables.read.reshaping import transposed as turned
-from pacverify.audit.tables.read.spec import Join, Settings, Spec, read_settings, read_spec, read_tolerance
+from pacverify.audit.tables.read.spec import (
+    Join,
+    Settings,
+    Spec,
+    parse_spec,
+    read_settings,
+    read_spec,
+    read_tolerance,
+)
 from pacverify.audit.tables.read.table import Table
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
@@ -65,39 +73,44 @@ def audit_table(
     given = {"formula": formula, "side": side, "exact": exact, "percent": percent}
     options = read_settings({**given, "set": constants, "columns": columns})
     plan = Spec() if spec is None else read_spec(spec)
+    over: dict[str, Any] = {} if transposed is None else {"transposed": transposed}
     if tolerance is not None:
-        plan = replace(plan, tolerance=read_tolerance(tolerance))
-    if transposed is not None:
-        plan = replace(plan, transposed=transposed)
+        over["tolerance"] = read_tolerance(tolerance)
     if join is not None:
         file, which = (str(join), None) if os.path.isfile(str(join)) else (None, str(join))
-        plan = replace(
-            plan, joins=(*plan.joins, Join(file, which, (on,) if isinstance(on, str) else tuple(on)))
-        )
+        over["joins"] = (*plan.joins, Join(file, which, (on,) if isinstance(on, str) else tuple(on)))
     elif on:
         raise InputError("--on goes with --join")
-    layers = [plan.settings, *plan.bounds.values(), options]
     if isinstance(source, str | os.PathLike):
         path = name = file_name(source)
-        tables = read_tables(source, _expected(layers))
+        tables = read_tables(source, _expected(_layers(plan, options)))
     else:
         path, name = None, "the table"
         tables = python_tables(source, name)
     # One spec serves a paper, and the file that holds its table alone.
     alone = len(tables) == 1 and not tables[0].label and not (plan.table or "").isdecimal()
     chosen = _choose(tables, str(table) if table is not None else None if alone else plan.table, name)
-    lenders = [(join, *_lender(join, tables, name)) for join in plan.joins]
-    chosen = {at: t for at, t in chosen.items() if all(t is not other for _, other, _ in lenders)} or chosen
+    own = {
+        at: parse_spec(t.own_spec, f"{name}: its own spec")
+        for at, t in chosen.items()
+        if t.own_spec and not spec
+    }
+    plans = {at: replace(each, **over) for at, each in (own or dict.fromkeys(chosen, plan)).items()}
+    lenders = {join: _lender(join, tables, name) for each in plans.values() for join in each.joins}
+    lending = [other for other, _ in lenders.values()]
+    chosen = {at: chosen[at] for at in plans if len(plans) == 1 or all(chosen[at] is not t for t in lending)}
+    if not chosen:
+        raise InputError(f"{name}: each of its tables is joined to another; choose one with --table")
     shared = set.intersection(*(set(each.notes) for each in chosen.values()))  # notes on the whole file
     findings: list[Finding] = []
     notes, refusals = list(plan.notes), []
     for number, candidate in chosen.items():
         title = f"{_title(number, candidate)}: " if len(chosen) > 1 else ""
         try:
-            candidate = _upright(candidate, plan, layers)
-            for wanted, other, other_title in lenders:
-                candidate = joined_with(candidate, other, wanted.on, other_title)
-            report = _audit(candidate, plan, options, path, explain, progress)
+            candidate = _upright(candidate, plans[number], options)
+            for wanted in plans[number].joins:
+                candidate = joined_with(candidate, *lenders[wanted], wanted.on)
+            report = _audit(candidate, plans[number], options, path, explain, progress)
         except InputError as error:
             cause = f"{title}{error}{_own_risk_remark(candidate, options)}"
             refusals.append(cause)
@@ -108,6 +121,10 @@ def audit_table(
     if len(refusals) == len(chosen):
         raise InputError(f"{name}: " + "\n  ".join(refusals[:10]))
     return Report(tuple(findings), tuple(dict.fromkeys(notes)))
+
+
+def _layers(spec: Spec, options: Settings) -> list[Settings]:
+    return [spec.settings, *spec.bounds.values(), options]
 
 
 def _expected(layers: list[Settings]) -> Known:
@@ -149,7 +166,8 @@ def _lender(join: Join, tables: list[Table], name: str) -> tuple[Table, str]:
     return turned(table) if sideways else table, title
 
 
-def _upright(table: Table, spec: Spec, layers: list[Settings]) -> Table:
+def _upright(table: Table, spec: Spec, options: Settings) -> Table:
+    layers = _layers(spec, options)
     wanted = [heading for layer in layers for heading in layer.columns.get("reported", ())]
     if lies_on_its_side(table, wanted) if spec.transposed is None else spec.transposed:
         table = turned(table)

@@ -85,7 +85,7 @@ def _headings(text: str, known: Known) -> list[str]:
     words, found = _words(text[:_MAX_LINE]), list[str]()
     while words:
         size = next((size for size in (4, 3, 2, 1) if known(" ".join(words[:size]))), 0)
-        if not size and found and words[0].islower() and found[-1].istitle():
+        if not size and found and re.fullmatch("[a-z.]{3,}", words[0]) and found[-1].istitle():
             found[-1] += f" {words[0]}"
         else:
             found.append(" ".join(words[: size or 1]))

@@ -28,6 +28,7 @@ _DOWN, _UP = context(20, ROUND_FLOOR), context(20, ROUND_CEILING)
 _MANY = 1_000_000
 _HALF = Decimal("0.5")
 _FINE = Decimal("1e-18")  # an error this close to a threshold gets the benefit of the doubt
+_NOTHING = Decimal("1e-100000000")  # ulps; no further precision narrows an error as close as this
 _LARGEST_DOUBLE = Decimal.from_float(math.nextafter(math.inf, 0))
 
 
@@ -112,7 +113,7 @@ class Ruler:
             low, high = decimal_bounds(within_reach(value) if self.double else value, bits // 3)
             least, most = self._error(written, low, high)
             width = _UP.subtract(most, least)
-            if least == most:
+            if least == most or width < _NOTHING:
                 break
             close = _UP.multiply(width, 1000) < min(least.copy_abs(), most.copy_abs())
             if close and (width < _FINE or self._verdict(least, side) == self._verdict(most, side)):

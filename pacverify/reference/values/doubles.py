@@ -31,8 +31,8 @@ def as_fraction(end: Point) -> Fraction:
 
 def within_reach(value: Value) -> Value:
     """The value, unless it is too near 0 to write: then a larger one, which no float tells from it."""
-    if isinstance(value, Interval) and value.low > 0 and value.high < (tiny := arb((1, -(10**9)))):
-        return Interval(tiny, tiny)
+    if isinstance(value, Interval) and value.low >= 0 and value.high < (tiny := arb((1, -(10**9)))):
+        return Interval(tiny if value.low > 0 else value.low, tiny)
     return value
 
 

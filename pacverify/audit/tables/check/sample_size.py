@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from statistics import median_low
 
 from pacverify.audit.tables.check.reach import Window, enclose
 from pacverify.audit.tables.read.case import PrintedBound
@@ -18,11 +19,9 @@ _ZERO = Fraction(0)
 def question_about_n(heading: str, cases: Sequence[PrintedBound], unsafe: Sequence[PrintedBound]) -> str:
     """The question to ask if n is too small for most of the table's bounds to rest on it; else nothing."""
     sizes = [case.box["n"][0] for case in cases if "n" in case.cells]
-    if not sizes or max(sizes) >= _SMALL:
+    if not sizes or (usual := median_low(sizes)) >= _SMALL:
         return ""
-    doubtful = [
-        case for case in unsafe if "n" in case.cells and (max(sizes) <= _TINY or _beyond_any_kl(case))
-    ]
+    doubtful = [case for case in unsafe if "n" in case.cells and (usual <= _TINY or _beyond_any_kl(case))]
     if 2 * len(doubtful) <= len(sizes):
         return ""
     span = " to ".join(dict.fromkeys(map(write_exact, (min(sizes), max(sizes)))))

@@ -16,6 +16,11 @@ from pacverify.core.tables.rows import Grid, Known
 _WORKBOOKS = (".xlsx", ".xlsm")
 _UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".parquet")
 _NOT_LATEX = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson")
+_OWN_SPEC = re.compile(
+    r"^[ \t]*(?:% pacverify spec *\n(?P<latex>(?:[ \t]*%.*\n)++)"
+    r"|<!-- pacverify spec *\n(?P<markdown>(?:(?!-->).*\n)++)-->)",
+    re.MULTILINE,
+)
 SUFFIXES = frozenset((*_WORKBOOKS, *_UNREAD, *_NOT_LATEX, ".pdf"))  # never documents
 
 
@@ -42,7 +47,19 @@ def read_tables(path: FilePath, known: Known = is_known) -> list[Table]:
         tables = [table for grid in grids for table in _from_grid(grid, name)]
     for table in tables:
         table.notes = (*file.notes, *table.notes)
+    for block in _OWN_SPEC.finditer(file.text):
+        line = file.text.count("\n", 0, block.end())
+        if below := next((t for t in tables if t.records and t.records[0].line > line), None):
+            below.own_spec = block["markdown"] or re.sub(r"(?m)^[ \t]*% ?", "", block["latex"])
     return tables
+
+
+def carries_spec(path: str) -> bool:
+    """Whether a document holds a table with a spec of its own, as `bound` writes them."""
+    if Path(path).suffix.lower() not in (".md", ".markdown", ".tex", ".ltx") or not Path(path).is_file():
+        return False
+    text = re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", load_text(path).text)  # an example is no table
+    return bool(_OWN_SPEC.search(text))
 
 
 def _from_grid(grid: Grid, name: str) -> list[Table]:

@@ -10,7 +10,7 @@ from pacverify.audit.tables.read.cells import Ends
 from pacverify.bounds import CATALOGUE, is_certificate
 from pacverify.core.errors import quoting
 from pacverify.formulas.calls import inline
-from pacverify.formulas.domains import NONNEGATIVE, UNIT, Domain
+from pacverify.formulas.domains import NONNEGATIVE, UNIT
 from pacverify.formulas.plain import parse_formula
 from pacverify.formulas.tree import Call, Constant, Expr, Name, substitute, walk
 from pacverify.formulas.unparse import unparse
@@ -37,21 +37,21 @@ class Model:
         self.text = text or unparse(formula)
         self.names = self.program.names
         self.constants: set[str] = {node.name for node in walk(formula) if isinstance(node, Constant)}
-        self._domains: dict[str, list[Domain]] = {
-            n: [_DOMAINS[n]] if n in _DOMAINS else [] for n in self.names
-        }
+        self._domains = {name: [_DOMAINS[name]] if name in _DOMAINS else [] for name in self.names}
         uses = Counter(node.name for node in walk(formula) if isinstance(node, Name))
+        exact = set(_EXACT)
         for node in walk(formula):
-            if isinstance(node, Call) and node.function in CATALOGUE:
-                for parameter, argument in zip(
-                    CATALOGUE[node.function].parameters, node.arguments, strict=True
-                ):
-                    if isinstance(argument, Name):
+            if isinstance(node, Call) and (entry := CATALOGUE.get(node.function)):
+                for parameter, argument in zip(entry.parameters, node.arguments, strict=False):
+                    if isinstance(argument, Name) and argument.name in self._domains:
                         self._domains[argument.name].append(parameter.domain)
                         uses[argument.name] += not parameter.trend
+                        # Under another name, a chosen constant such as λ may still be printed rounded.
+                        if parameter.domain.whole or (parameter.exact and parameter.name == argument.name):
+                            exact.add(argument.name)
         root = CATALOGUE.get(formula.function) if isinstance(formula, Call) else None
         self.side = root.side if root else None
-        self.exact = _EXACT | {name for name in self.names if any(d.whole for d in self._domains[name])}
+        self.exact = frozenset(exact)
         # Only these inputs make an enclosure wider than the true range.
         self.repeated = frozenset(name for name, count in uses.items() if count > 1)
         # Which end of each input last gave the greater value: a guide for searches, never a proof.

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import TypeVar
 
 from pacverify.audit.tables.read.headings import find_column, folded, key, listing, meaning
@@ -89,7 +89,7 @@ def _turned(rows: Mapping[int, TableRow], at: int, heading: str, width: int, sec
     )
 
 
-def joined_with(table: Table, other: Table, on: Sequence[str], title: str) -> Table:
+def joined_with(table: Table, other: Table, title: str, on: Sequence[str]) -> Table:
     """The table with the other's columns added. A row takes the cells of the one row that has its label."""
     here, there = _key_columns(table, other, on, title)
     index, width = _index(other, there), len(table.headings)
@@ -99,9 +99,7 @@ def joined_with(table: Table, other: Table, on: Sequence[str], title: str) -> Ta
         return {lent[at]: cell for at, cell in cells.items() if at in lent}
 
     records = []
-    for record in table.records:
-        label = _label(record, here)
-        matches = index.get(folded(label), [])
+    for record, (label, matches) in zip(table.records, _matches(table, here, index), strict=True):
         match = matches[0] if len(matches) == 1 else TableRow(0, [""] * len(other.headings))
         cause = f"{len(matches) or 'no'} rows of {title} have the label {shorten(label)!r}" * (
             len(matches) != 1
@@ -128,8 +126,19 @@ def joined_with(table: Table, other: Table, on: Sequence[str], title: str) -> Ta
     )
 
 
-def _label(record: TableRow, column: int) -> str:
-    return record.section if column == _SECTION else record.cells[column]
+def _matches(
+    table: Table, column: int, index: Mapping[str, list[TableRow]]
+) -> list[tuple[str, list[TableRow]]]:
+    """Each row's label, and the rows that answer to it."""
+    labels = [record.section if column == _SECTION else record.cells[column] for record in table.records]
+    words = [folded(label).split() for label in labels]
+    # A heading that spans columns, such as "Data set", starts each of their labels once they are rows.
+    same = takewhile(lambda nth: len(set(nth)) == 1, zip(*words, strict=False))
+    shared = len(list(same)) if len(words) > 1 and table.records[0].lines else 0
+    return [
+        (label, index.get(folded(label)) or index.get(" ".join(own[shared:]), []))
+        for label, own in zip(labels, words, strict=True)
+    ]
 
 
 def _heading(table: Table, column: int) -> str:
@@ -166,7 +175,7 @@ def _key_columns(table: Table, other: Table, on: Sequence[str], title: str) -> t
         for here in ours
         for there in theirs
         if _heading(table, here) != "section" or here == ours[-1]
-        if any(folded(_label(record, here)) in indices[there] for record in table.records)
+        if any(rows for _, rows in _matches(table, here, indices[there]))
     ]
     if len(pairs) != 1:
         cause = "several columns share" if pairs else "no column shares"

@@ -137,18 +137,22 @@ def _mapping(given: Mapping[str, Any], key: str) -> Mapping[str, Any]:
 
 def read_spec(path: FilePath) -> Spec:
     file = load_text(path, _MAX_BYTES)
+    return replace(parse_spec(file.text, file.name, Path(path).parent), notes=file.notes)
+
+
+def parse_spec(text: str, name: str, folder: Path | None = None) -> Spec:
+    """The files that it joins are in `folder`. Without one, it may name none."""
     try:
         # Numbers stay as they are written, so that 0.05 is exact and 0.10 keeps its last place.
-        given = parse_toml(file.text, lambda number: number.replace("_", ""))
-        spec = None if _flag(given, "draft") else _spec(given, Path(path).parent)
+        given = parse_toml(text, lambda number: number.replace("_", ""))
+        if not _flag(given, "draft"):
+            return _spec(given, folder)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if spec is None:
-        raise InputError(
-            f"{path} is a draft, and gives no verdict; check it against the paper, then delete the line "
-            "`draft = true`"
-        )
-    return replace(spec, notes=file.notes)
+        raise InputError(f"{name}: {error}") from None
+    raise InputError(
+        f"{name} is a draft, and gives no verdict; check it against the paper, then delete the line "
+        "`draft = true`"
+    )
 
 
 def _flag(given: Mapping[str, Any], key: str) -> bool | None:
@@ -157,7 +161,7 @@ def _flag(given: Mapping[str, Any], key: str) -> bool | None:
     return value
 
 
-def _spec(given: Mapping[str, Any], folder: Path) -> Spec:
+def _spec(given: Mapping[str, Any], folder: Path | None) -> Spec:
     version = given.get("version")
     if type(version) is not int or version < 1:
         raise InputError(f"a spec starts with the line: version = {VERSION}")
@@ -188,14 +192,16 @@ def _spec(given: Mapping[str, Any], folder: Path) -> Spec:
     return Spec(settings, bounds, tuple(groups), table, tolerance, fill, transposed, tuple(joins))
 
 
-def _join(section: Mapping[str, Any], folder: Path) -> Join:
+def _join(section: Mapping[str, Any], folder: Path | None) -> Join:
     _check_keys(section, ("file", "table", "on"))
     file, table = (cell_text(section.get(key)) or None for key in ("file", "table"))
     if not (file or table):
         raise InputError('it needs the other table, such as: table = "Table 1"')
     if len(on := _texts(section.get("on", ()))) > 2:
         raise InputError("on takes one heading, or the heading in each of the two tables")
-    return Join(file and str(folder / file), table, on)
+    if file and not folder:
+        raise InputError("a spec inside a document cannot open another file")
+    return Join(str(folder / file) if file and folder else None, table, on)
 
 
 def _group(section: Mapping[str, Any]) -> Group:

@@ -58,6 +58,7 @@ class Table:
     skipped: Sequence[int] = ()  # lines above the header that look like data
     names: Sequence[str] = ()  # other than its label; a table that has some is not chosen by its position
     notes: Sequence[str] = ()  # on how it was read
+    own_spec: str = ""  # TOML, from a comment above it
     marks: dict[int, Mark | None] = field(default_factory=dict, compare=False)  # by column, once known
 
     @property

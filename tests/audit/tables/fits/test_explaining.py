@@ -75,3 +75,25 @@ def test_solving_backwards_where_another_input_repeats():
     row = {"reported": "0.3000", "risk": "0.100", "x": "0.50"}
     low, high = map(float, audit_table([row], formula="risk + x*(1 - x)").findings[0].details["fits"]["risk"])
     assert 0.0499 < low <= high < 0.0501
+
+
+@pytest.mark.parametrize(
+    ("formula", "pattern", "true"),
+    [
+        ("pac_bayes_kl(risk, kl, n, delta/7)", r"δ/k, a union bound.* fits all 3: k ", 7),
+        ("pac_bayes_kl(risk, kl, n, delta*6)", r"kδ.* fits all 3: k ", 6),
+        ("pac_bayes_kl(0.8*risk, kl, n, delta)", r"factor on the risk fits all 3: factor ", 0.8),
+    ],
+)
+def test_one_value_that_fits_every_row_comes_first(formula, pattern, true):
+    [note] = [note for note in audit_table(made_with(formula)).notes if note.startswith("What fits")]
+    ends = re.search(pattern + r"(?:= |from )([\d.]+)(?: to ([\d.]+))?", note.split("\n")[1])
+    low, high = float(ends[1]), float(ends[2] or ends[1])
+    assert 0.99 * true < low <= true <= high < 1.01 * true
+
+
+def test_some_larger_n_comes_last():
+    rows = made_with("pac_bayes_kl(0.98*risk, kl, 500, delta)")
+    lines = "\n".join(audit_table(rows, constants={"n": 500}).notes).split("\n")
+    order = [line for line in lines if "factor on the risk" in line or "no one value" in line]
+    assert ["factor" in line for line in order] == [True, False]
