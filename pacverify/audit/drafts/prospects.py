@@ -8,7 +8,7 @@ from typing import Any
 
 from pacverify.audit.drafts.constants import ConstantCandidate, constant_candidates, for_table
 from pacverify.audit.drafts.roles import BoundColumns, bound_columns, mentions_bounds
-from pacverify.audit.pdf.layout.pieces import is_number
+from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.pdf.reader import read_pdf
 from pacverify.audit.pdf.tables import Paper, PdfTable
 from pacverify.audit.tables.formats.pdf import as_table

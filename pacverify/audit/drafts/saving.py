@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pacverify.audit.drafts.prospects import Prospect
 from pacverify.audit.drafts.specs import draft_spec
-from pacverify.audit.pdf.layout.pieces import is_number
+from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.tables.read.table import Table
 from pacverify.core.errors import InputError
 

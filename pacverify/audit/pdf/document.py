@@ -10,8 +10,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from pacverify.audit.pdf.layout.assignment import continuation, ends_page, page_tables
-from pacverify.audit.pdf.layout.captions import MAY_HOLD_CAPTION
+from pacverify.audit.pdf.assignment import continuation, ends_page, page_tables
 from pacverify.audit.pdf.limits import MAX_GLYPHS, MAX_PAGES
 from pacverify.audit.pdf.page.geometry import Rect
 from pacverify.audit.pdf.page.glyphs import glyphs
@@ -19,6 +18,7 @@ from pacverify.audit.pdf.page.rules import drawn_lines
 from pacverify.audit.pdf.page.sentences import stating_numbers
 from pacverify.audit.pdf.page.view import PageView
 from pacverify.audit.pdf.page.words import words
+from pacverify.audit.pdf.regions.captions import MAY_HOLD_CAPTION
 from pacverify.audit.pdf.tables import Paper, PdfTable, Quotation
 from pacverify.core.errors import InputError
 

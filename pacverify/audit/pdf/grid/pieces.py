@@ -10,6 +10,7 @@ from pacverify.audit.pdf.page.fonts import UNKNOWN
 from pacverify.audit.pdf.page.geometry import Rect
 from pacverify.audit.pdf.page.words import Word, joined, on_baselines
 
+_THIN = 0.22  # ems; a thin space is narrower, and a space between words wider
 _NUMBER = re.compile(
     r"[(\[<>≤≥≈∼~$\ufffd ]*[-+−–]? ?[.,]?\d"
     r"(?:[^A-Za-z]|(?<=[\d^ ])[eEx](?=[-+−\d ])|(?<=\^)[a-z])*(?: ?[A-Za-z]{1,2})?"
@@ -54,6 +55,9 @@ def gap_between(left: Word, right: Word) -> float:
 
 def _widest_space(lines: Sequence[Sequence[Word]]) -> float:
     """The gap within a cell stays under that between columns, which neighbouring decimals show."""
+    rows = [line for line in lines if len(line) > 2 and sum(is_number(word.text) for word in line) > 1]
+    if 2 * sum(max(gap_between(*pair) for pair in pairwise(line)) < 0.4 for line in rows) > len(rows):
+        return _THIN
     pairs = (pair for line in lines for pair in pairwise(line))
     gaps = [gap_between(*pair) for pair in pairs if all(_DECIMAL.fullmatch(word.text) for word in pair)]
     return min(max(min(gaps) - 0.03, 0.3), 0.46 if min(gaps) < 0.9 else 0.62) if gaps else 0.46
@@ -118,7 +122,9 @@ def _separator(left: Word, right: Word, upright: Sequence[Rect], space: float) -
         return " "
     if left.text[-1].isdigit() and _STARTS_NUMBER.match(right.text) and is_number(left.text):
         pair = f"{left.text}|{right.text}"
-        grouped = (gap < 0.36 and _THOUSANDS.fullmatch(pair)) or (gap < 0.22 and _DECIMALS.fullmatch(pair))
+        grouped = (gap < (0.36 if space > _THIN else _THIN) and _THOUSANDS.fullmatch(pair)) or (
+            gap < _THIN and _DECIMALS.fullmatch(pair)
+        )
         return "" if gap < 0.1 else " " if grouped or (gap < 0.36 and right.size < 0.9 * left.size) else None
     if is_number(left.text) and is_number(right.text):
         return " " if gap < (0.36 if _STARTS_NUMBER.match(right.text) else min(space, 0.46)) else None
@@ -139,6 +145,9 @@ def _doubt(piece: Word, rules: Sequence[Rect]) -> str:
     if UNKNOWN in piece.text:
         return "the PDF does not say what one of its characters is"
     for rule in rules if is_number(piece.text) else ():
+        over = 0.7 < (piece.baseline - rule.y) / piece.size < 0.92 and "√" not in piece.text
+        if over and rule.width - 1 < rule.across(piece.box) < 0.8 * piece.box.width:
+            return "a line stands over some of its digits"
         if (
             0.12 < (piece.baseline - rule.y) / piece.size < 0.55
             and rule.width < piece.box.width + 2 * piece.size

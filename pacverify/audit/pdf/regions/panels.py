@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pacverify.audit.pdf.layout.captions import is_prose
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.words import Word, on_baselines, phrases
-
-SUBCAPTION = re.compile(r"\(?[a-h]\) ")
+from pacverify.audit.pdf.regions.captions import SUBCAPTION, is_prose
 
 
 class Panel(NamedTuple):
@@ -56,7 +53,7 @@ def _side_by_side(panel: Panel) -> list[Panel]:
             spans.append([])
         spans[-1].append(rule)
     frames = [hull(span) for span in spans]
-    if len(frames) < 2 or any(frame.height < 2 * size or frame.width < 6 * size for frame in frames):
+    if len(frames) < 2 or any(frame.height < 2 * size or frame.width < 2.5 * size for frame in frames):
         return [panel]
     cuts = [box.left - 1, *((one.right + two.left) / 2 for one, two in pairwise(frames)), box.right + 1]
     sides = (_within(panel, Rect(left, box.top - 1, right, box.bottom + 1)) for left, right in pairwise(cuts))

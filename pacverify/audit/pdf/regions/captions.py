@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from pacverify.audit.pdf.page.geometry import Rect, hull
@@ -16,6 +17,8 @@ _START = re.compile(
     r"(?P<number>(?:[A-Z][.-]?)?\d+(?:[.-]\d+)*[a-z]?|[IVXL]+)"
     r"(?P<stop> ?[:|—–]|\.(?!\d)|$| (?=[A-Z]|\([Cc]ont|[Cc]ontinued|- ))"
 )
+_MAX_LINES = 80
+SUBCAPTION = re.compile(r"\(?[a-h]\) ")
 MAY_HOLD_CAPTION = re.compile(r"(?:T ?ABLE|Table|Tab\.|Tableau|Tabelle)\s*[A-Z\d]")
 
 
@@ -63,40 +66,37 @@ def _is_inside_paragraph(view: PageView, position: int) -> bool:
 def _paragraph(view: PageView, position: int, bare: bool) -> list[Word]:
     """The caption's lines. `bare` says that the first holds only the label."""
     lines = [view.lines[position]]
-    following = view.lines[position + 1 : position + 80]
+    following = view.lines[position + 1 : position + _MAX_LINES]
     while following:
-        box, last = hull(line.box for line in lines), lines[-1]
-        count = next(
-            (i for i, w in enumerate(following) if abs(w.baseline - following[0].baseline) > 0.6 * last.size),
-            None,
-        )
-        row, following = following[:count], following[count or len(following) :]
-        span, drop = hull(line.box for line in row), row[0].baseline - last.baseline
-        if abs(drop) < 0.6 * last.size:  # the rest of a line that has a wide gap
-            if _START.match(row[0].text) or not 0 < span.left - last.box.right < 3 * last.size:
-                break
-        elif (
-            not 0 < drop < (1.9 if bare and len(lines) == 1 else 1.55) * last.size
-            or span.across(box) < 0
-            or sum(line.box.width for line in row) < 0.85 * span.width
-            or any(
-                last.baseline < rule.y < span.top
-                and rule.across(span) > 0.9 * span.width
-                and rule.width > 8 * last.size
-                for rule in view.level
-            )
-            or not (_fills(last, box) or (bare and len(lines) == 1))
-        ):
+        row = list(takewhile(lambda line: _is_level(line, following[0]), following))
+        if not _continues(lines, row, view, bare and len(lines) == 1):
             break
         lines += row
+        del following[: len(row)]
     return lines
 
 
-def _fills(line: Word, box: Rect) -> bool:
-    """Whether a paragraph may go on after this line."""
-    return box.right - line.box.right < 5 * line.size and (
-        line.box.width > 12 * line.size or line.text[-1] != "."
+def _is_level(line: Word, other: Word) -> bool:
+    return abs(line.baseline - other.baseline) <= 0.6 * other.size
+
+
+def _continues(lines: list[Word], row: list[Word], view: PageView, bare: bool) -> bool:
+    box, span, last = hull(line.box for line in lines), hull(line.box for line in row), lines[-1]
+    if _is_level(row[0], last):  # the rest of a line that has a wide gap
+        return not _START.match(row[0].text) and 0 < span.left - last.box.right < 3 * last.size
+    if not 0 < row[0].baseline - last.baseline < (1.9 if bare else 1.55) * last.size or span.across(box) < 0:
+        return False
+    if sum(line.box.width for line in row) < 0.85 * span.width:  # cells
+        return False
+    if SUBCAPTION.match(row[0].text) and not is_prose(row[0]):
+        return False
+    long = (
+        rule for rule in view.level if rule.width > 8 * last.size and rule.across(span) > 0.9 * span.width
     )
+    if any(last.baseline < rule.y < span.top for rule in long):
+        return False
+    is_full = box.right - last.box.right < 5 * last.size and span.width < box.width + 2 * last.size
+    return bare or (is_full and last.box.width > 12 * last.size)
 
 
 def lane(view: PageView, caption: Caption, others: list[Caption]) -> Rect:

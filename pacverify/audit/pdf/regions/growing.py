@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pacverify.audit.pdf.layout.captions import Caption, is_prose, lane
-from pacverify.audit.pdf.layout.panels import SUBCAPTION, Panel
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.view import PageView
 from pacverify.audit.pdf.page.words import Word
+from pacverify.audit.pdf.regions.captions import SUBCAPTION, Caption, is_prose, lane
+from pacverify.audit.pdf.regions.panels import Panel
 
 _FIRST_GAP = 6.0  # ems between a caption and its table
 _GAP = 2.3  # ems of blank space that end a table
@@ -33,7 +33,9 @@ def _distance(box: Rect, caption: Caption, below: bool) -> float:
 def _nearest_rules(view: PageView, caption: Caption, window: Rect, below: bool) -> list[Rect]:
     """The rules that give the table its width: those near the caption, and those that overlap them."""
     size = caption.size
-    rules = [rule for rule in view.level if rule.width > 5 * size and rule.across(window) > 0.3 * rule.width]
+    rules = [
+        rule for rule in view.level if rule.width > 2.5 * size and rule.across(window) > 0.3 * rule.width
+    ]
     rules = [rule for rule in rules if 0 < _distance(rule, caption, below) < 10 * size]
     if not rules:
         return []
@@ -110,17 +112,10 @@ def _ends_table(line: Word, window: Rect, lines: list[Word], rules: list[Rect]) 
         return True
     if SUBCAPTION.match(line.text) or box.width < min(0.6 * window.width, 20 * size):
         return False
+    if any(other is not line and other.box.down(box) > 0.5 * size for other in lines):
+        return False
+    # A line or two between rules of one width is a section's name.
     around = [rule for rule in rules if rule.across(box) > box.width - 1]
-    framed = any(0 < box.y - rule.y < 3 * size for rule in around) and any(
-        0 < rule.y - box.y < 3 * size for rule in around
-    )
-    # The lines of a paragraph have nothing beside them, and reach the margin that cells keep clear of.
-    inset = (
-        any(rule.left < box.left - 3 for rule in around)
-        and len(around) > 1
-        and min(r.y for r in around) < box.y < max(r.y for r in around)
-        and box.width < 0.85 * window.width
-    )
-    return not (framed or inset) and not any(
-        other is not line and other.box.down(box) > 0.5 * size for other in lines
-    )
+    above, below = [rule for rule in around if rule.y < box.y], [rule for rule in around if rule.y > box.y]
+    framed = any(abs(upper.width - lower.width) < 2 for upper in above[-3:] for lower in below[:3])
+    return not framed or sum(is_prose(other) and abs(other.box.y - box.y) < 2.7 * size for other in lines) > 2

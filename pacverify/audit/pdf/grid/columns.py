@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pacverify.audit.pdf.layout.pieces import is_number
+from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.words import Word
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pacverify.audit.pdf.layout.pieces import is_number
+from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.pdf.page.words import Word, joined
 
 _UNSURE = "it is not clear which rows it belongs to"
@@ -17,11 +17,11 @@ def middle(cell: Word) -> float:
 
 
 def spread(
-    cells: Sequence[Word], rows: Sequence[float], starts: Sequence[int], is_label: bool, ruled: bool
+    cells: Sequence[Word], rows: Sequence[float], ends: Sequence[int], is_label: bool, ruled: bool
 ) -> list[list[Word]]:
     """The cells of each row, in one column between two rules.
 
-    `rows` are the baselines, and `starts` the places in the file where the rows' other cells begin. In a
+    `rows` are the baselines, and `ends` the places in the file where the rows end. In a
     column of labels, a cell stands for the empty ones around it. `ruled` says that a rule ends the stretch.
     """
     found: list[list[Word]] = [[] for _ in rows]
@@ -30,7 +30,7 @@ def spread(
     for cell, row in zip(cells, nearest, strict=True):
         found[row].append(cell)
     # A cell that is written before the rows above it was set to span them.
-    early = any(row and cell.first < starts[row - 1] for cell, row in zip(cells, nearest, strict=True))
+    early = any(row and cell.first < ends[row - 1] for cell, row in zip(cells, nearest, strict=True))
     if not cells or (level and (all(found) or not (is_label or early))):
         return found
     if spans := _centred(cells, rows):
@@ -45,7 +45,7 @@ def spread(
         return [[joined(cells)] for _ in rows]
     if level and not early:
         return found
-    return _by_order(cells, rows, starts) or [
+    return _by_order(cells, rows, ends) or [
         [cell if _is_level(cell, baseline) and not early else cell._replace(doubt=_UNSURE) for cell in own]
         for own, baseline in zip(found, rows, strict=True)
     ]
@@ -87,9 +87,9 @@ def _is_one_label(cells: Sequence[Word], nearest: Sequence[int], count: int) -> 
     )
 
 
-def _by_order(cells: Sequence[Word], rows: Sequence[float], starts: Sequence[int]) -> list[list[Word]]:
+def _by_order(cells: Sequence[Word], rows: Sequence[float], ends: Sequence[int]) -> list[list[Word]]:
     """Each cell over the rows from the one that it is written in, if it stands in the midst of those."""
-    firsts = [sum(start < cell.first for start in starts) for cell in cells]
+    firsts = [sum(end < cell.first for end in ends) for cell in cells]
     found: list[list[Word]] = []
     for cell, (first, end) in zip(cells, pairwise([*firsts, len(rows)]), strict=True):
         if (

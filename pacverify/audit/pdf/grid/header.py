@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from pacverify.audit.pdf.layout.columns import columns_under
-from pacverify.audit.pdf.layout.panels import Panel
-from pacverify.audit.pdf.layout.pieces import gap_between
+from pacverify.audit.pdf.grid.columns import columns_under
+from pacverify.audit.pdf.grid.pieces import gap_between
 from pacverify.audit.pdf.page.geometry import Rect
 from pacverify.audit.pdf.page.words import Word, joined
+from pacverify.audit.pdf.regions.panels import Panel
 
 
 def header_rows(lines: Sequence[Sequence[Word]], columns: Sequence[Rect], panel: Panel) -> list[list[str]]:

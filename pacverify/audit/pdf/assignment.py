@@ -6,14 +6,14 @@ from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
-from pacverify.audit.pdf.layout.captions import Caption, captions
-from pacverify.audit.pdf.layout.grid import CellGrid, grids
-from pacverify.audit.pdf.layout.panels import full_rules, panels
-from pacverify.audit.pdf.layout.pieces import is_number
-from pacverify.audit.pdf.layout.regions import region
+from pacverify.audit.pdf.grid.assembly import CellGrid, grids
+from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.view import PageView
 from pacverify.audit.pdf.page.words import joined, on_baselines
+from pacverify.audit.pdf.regions.captions import Caption, captions
+from pacverify.audit.pdf.regions.growing import region
+from pacverify.audit.pdf.regions.panels import full_rules, panels
 from pacverify.audit.pdf.tables import PdfCell, PdfTable
 
 

@@ -1,0 +1,1 @@
+"""From the words and rules of a panel to rows, columns and headings."""
