@@ -66,7 +66,7 @@ def placed_cells(
 
 
 def _row_ends(rows: list[list[Word]], column: Rect) -> list[int]:
-    """For each row, a place in the file that comes after its cell in this column, and before the next row's."""
+    """For each row, a place in the file after its cell in this column, and before the next row's."""
     others = [[piece for piece in row if piece.box.across(column) <= 0] or row for row in rows]
     ends = [max(piece.first for piece in row) for row in others]
     if any(piece.box.left > column.right for row in others for piece in row):

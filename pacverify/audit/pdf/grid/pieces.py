@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pacverify.audit.pdf.page.fonts import UNKNOWN
-from pacverify.audit.pdf.page.geometry import Rect
+from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.words import Word, joined, on_baselines
 
 _THIN = 0.22  # ems; a thin space is narrower, and a space between words wider
@@ -55,9 +55,12 @@ def gap_between(left: Word, right: Word) -> float:
 
 def _widest_space(lines: Sequence[Sequence[Word]]) -> float:
     """The gap within a cell stays under that between columns, which neighbouring decimals show."""
-    rows = [line for line in lines if len(line) > 2 and sum(is_number(word.text) for word in line) > 1]
-    if 2 * sum(max(gap_between(*pair) for pair in pairwise(line)) < 0.4 for line in rows) > len(rows):
-        return _THIN
+    width = hull(word.box for line in lines for word in line).width
+    for line in lines:
+        numbers = sum(is_number(word.text) for word in line)
+        is_row = len(line) / 2 < numbers > 1 and line[-1].box.right - line[0].box.left > 0.9 * width
+        if is_row and all(gap_between(*pair) < 0.4 for pair in pairwise(line)):
+            return _THIN  # the columns stand no more than a space apart
     pairs = (pair for line in lines for pair in pairwise(line))
     gaps = [gap_between(*pair) for pair in pairs if all(_DECIMAL.fullmatch(word.text) for word in pair)]
     return min(max(min(gaps) - 0.03, 0.3), 0.46 if min(gaps) < 0.9 else 0.62) if gaps else 0.46

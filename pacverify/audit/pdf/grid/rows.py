@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pacverify.audit.pdf.grid.pieces import DEVIATION, is_number
-from pacverify.audit.pdf.page.words import Word, joined
+from pacverify.audit.pdf.page.words import Word, joined, on_baselines
 from pacverify.audit.pdf.regions.panels import Panel
 
 
 def with_deviations(lines: list[list[Word]]) -> list[list[Word]]:
     """Move a line of deviations, such as (0.01), up into the numbers that it stands under."""
     found: list[list[Word]] = []
-    for line in lines:
+    for line in _with_own_deviations(lines):
         above = found[-1] if found else []
         # A deviation stands under a number, and the rest of a label under a label.
         kinds = [bool(DEVIATION.fullmatch(piece.text)) for piece in line]
@@ -35,6 +35,30 @@ def with_deviations(lines: list[list[Word]]) -> list[list[Word]]:
         else:
             found.append(list(line))
     return found
+
+
+def _with_own_deviations(lines: list[list[Word]]) -> list[list[Word]]:
+    """Join a number with the deviation on its cell's second line. The row's baseline may lie between."""
+    found: list[Word] = []
+    for piece in sorted((piece for line in lines for piece in line), key=lambda piece: piece.first):
+        upper = found[-1] if found else piece
+        is_under = (
+            upper.box.across(piece.box) > 0 and 0.5 < (piece.baseline - upper.baseline) / upper.size < 1.9
+        )
+        if (
+            is_under
+            and DEVIATION.fullmatch(piece.text)
+            and is_number(upper.text)
+            and not DEVIATION.fullmatch(upper.text)
+        ):
+            middle = (upper.baseline + piece.baseline) / 2
+            is_centred = any(abs(line[0].baseline - middle) < 0.2 * upper.size for line in lines)
+            found[-1] = joined((upper, piece))._replace(
+                baseline=middle if is_centred else upper.baseline, size=upper.size
+            )
+        else:
+            found.append(piece)
+    return on_baselines(found)
 
 
 def row_lines(lines: list[list[Word]]) -> list[list[Word]]:
