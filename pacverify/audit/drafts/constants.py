@@ -48,7 +48,7 @@ _PHRASES = (
         "confidence",
         re.compile(
             rf"(?:(?:probability|confidence)(?: (?:level|of|at least|higher than|greater than))*"
-            rf"|1 ?[−-] ?[δ\ufffd] ?=) {_NUMBER}"
+            rf"|1 ?[−-] ?[δ\ufffd] ?=) {_NUMBER}(?! ?[−-])"
         ),
     ),
     ("confidence", re.compile(rf"{_NUMBER} confidence(?! interval)")),

@@ -24,6 +24,8 @@ class _Offer(NamedTuple):
     box: Rect
     ruled: bool
     gap: float
+    size: float  # of its type
+    region: Rect  # with all that was cut off
 
 
 def page_tables(view: PageView) -> tuple[list[PdfTable], list[str]]:
@@ -44,6 +46,11 @@ def page_tables(view: PageView) -> tuple[list[PdfTable], list[str]]:
         taken = chosen[caption] = min(own, key=lambda offer: offer.gap)
         for others in offers.values():
             others[:] = [o for o in others if o.box.across(taken.box) < 1 or o.box.down(taken.box) < 1]
+    claimed = [grid.box for offer in chosen.values() for grid in offer.grids] + [
+        caption.box for caption in every
+    ]
+    for offer in chosen.values():
+        offer.grids[-1].skipped.extend(_stray_rows(view, offer, claimed))
     tables = [
         _table(view, caption, grid)
         for caption in every
@@ -78,19 +85,30 @@ def _offer(view: PageView, caption: Caption, others: list[Caption], below: bool)
         for grid, panel in found
         if bool(full_rules(panel)) == ruled and _is_like(panel.size, nearest.size)
     ]
-    # Whatever was cut off and looks like a row is counted, so that none is lost in silence.
-    rest = [
-        word
-        for word in whole.words
-        if _is_like(word.size, nearest.size)
-        and not any(word.box.across(grid.box) > 0 < word.box.down(grid.box) for grid in own)
-    ]
-    rows = [
-        line for line in on_baselines(rest) if 1 < sum(is_number(word.text) for word in line) >= len(line) / 3
-    ]
-    own[-1].skipped.extend(joined(line).text for line in rows)
     box = hull(grid.box for grid in own)
-    return _Offer(own, box, ruled, -box.down(caption.box))
+    return _Offer(own, box, ruled, -box.down(caption.box), nearest.size, whole.box)
+
+
+def _stray_rows(view: PageView, offer: _Offer, claimed: list[Rect]) -> list[str]:
+    """Lines of numbers that were cut off, or that a rule as wide as the table encloses with it."""
+    box, reach = offer.box, offer.region
+    others = [other for other in claimed if other.down(box) <= 0 < other.across(box)]
+    for rule in view.level:
+        stretch = hull((box, rule))
+        if abs(rule.left - box.left) + abs(rule.right - box.right) < 3 and all(
+            other.down(stretch) < -1 for other in others
+        ):
+            reach = hull((reach, rule))
+    words = [
+        word
+        for word in view.words
+        if word.box.across(reach) > 0 < word.box.down(reach) and _is_like(word.size, offer.size)
+        if not any(word.box.across(other) > 0 < word.box.down(other) for other in claimed)
+    ]
+    lines = on_baselines(words)
+    return [
+        joined(line).text for line in lines if 1 < sum(is_number(word.text) for word in line) >= len(line) / 2
+    ]
 
 
 def _is_like(size: float, other: float) -> bool:

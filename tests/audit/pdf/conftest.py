@@ -7,7 +7,7 @@ import pytest
 from pacverify.audit.pdf.document import read_paper
 
 FONTS = {"T": "Helvetica", "S": "Symbol", "Y": "CMSY10"}
-SYMBOLS = {"δ": ("S", "d"), "′": ("S", "\xa2"), "∞": ("Y", "1"), "\ufffd": ("T", "\x01")}
+SYMBOLS = {"δ": ("S", "d"), "′": ("S", "\xa2"), "∞": ("Y", "1"), "\ufffd": ("Y", "w")}
 PROSE = "We describe the experiments in some detail here, and leave all of the rest for the appendix to tell"
 
 
@@ -66,10 +66,14 @@ class Paper:
     def data(self):
         encodings = {"T": "/Encoding /WinAnsiEncoding"}
         fonts = "".join(
-            f"/{key} <</Type /Font /Subtype /Type1 /BaseFont /{name} {encodings.get(key, '')}>>" for key, name in FONTS.items()
+            f"/{key} <</Type /Font /Subtype /Type1 /BaseFont /{name} {encodings.get(key, '')}>>"
+            for key, name in FONTS.items()
         )
         kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(self.pages)))
-        objects = ["<</Type /Catalog /Pages 2 0 R>>", f"<</Type /Pages /Kids [{kids}] /Count {len(self.pages)}>>"]
+        objects = [
+            "<</Type /Catalog /Pages 2 0 R>>",
+            f"<</Type /Pages /Kids [{kids}] /Count {len(self.pages)}>>",
+        ]
         for number, page in enumerate(self.pages):
             stream = "\n".join(page)
             objects.append(

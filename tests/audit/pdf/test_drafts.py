@@ -1,6 +1,7 @@
 """From a PDF to verdicts, by way of a draft that the reviewer confirms."""
 
 import json
+import re
 import shlex
 import tomllib
 from pathlib import Path
@@ -38,7 +39,7 @@ def test_a_value_is_not_chosen_because_it_fits(results, cli):
     text = DRAFT.read_text("utf-8")
     assert tomllib.loads(text)["set"] == {"delta": 0.01}
     assert "# n = 30000\n" in text
-    assert 'Page 1: "For the second data set we have 50000 training examples."\n# n = 50000\n' in text
+    assert re.search(r'Page 1: "For the second data set we have 50000 training [^"]*"\n# n = 50000\n', text)
 
 
 def test_edits_are_never_overwritten(results, cli):
@@ -50,7 +51,11 @@ def test_edits_are_never_overwritten(results, cli):
 
 def test_json_writes_nothing(results, cli):
     (table,) = json.loads(cli("extract", results.save(), "--format", "json").out)["tables"]
-    assert (table["label"], table["page"], table["rows"][1]) == ("Table 1", 1, ["second", "0.1211", "0.1000", "100.0"])
+    assert (table["label"], table["page"], table["rows"][1]) == (
+        "Table 1",
+        1,
+        ["second", "0.1211", "0.1000", "100.0"],
+    )
     assert table["draft"]["bounds"] == [{"reported": 2, "risk": 3, "kl": 4}]
     assert not DRAFT.parent.exists()
 
@@ -58,7 +63,9 @@ def test_json_writes_nothing(results, cli):
 def test_the_csv_holds_no_formula_and_marks_doubts(paper, cli):
     paper.captioned(["Run", "Bound", "Risk"], [["=A1", "-0.5", "0.1"], ["b", "", "0.2"]])
     cli("extract", paper.text(176, 151, "0.25", state="3 Tr").save())
-    assert DRAFT.with_suffix(".csv").read_text("utf-8-sig") == "Run,Bound,Risk\n =A1,-0.5,0.1\nb,0.25 (?),0.2\n"
+    assert (
+        DRAFT.with_suffix(".csv").read_text("utf-8-sig") == "Run,Bound,Risk\n =A1,-0.5,0.1\nb,0.25 (?),0.2\n"
+    )
 
 
 def test_a_transposed_table(paper, cli):
@@ -82,7 +89,9 @@ def test_with_no_options_the_needs_are_listed(results, cli):
         assert part in out
 
 
-@pytest.mark.parametrize(("heading", "low", "flagged"), [("Bound", 1, 1), ("Bound", 4, 0), ("Lower bound", 1, 0)])
+@pytest.mark.parametrize(
+    ("heading", "low", "flagged"), [("Bound", 1, 1), ("Bound", 4, 0), ("Lower bound", 1, 0)]
+)
 def test_a_bound_at_its_own_risk(paper, heading, low, flagged):
     rows = [[name, "0.2365" if number < low else "0.3000", "0.2365"] for number, name in enumerate("abcd")]
     report = survey_pdf(paper.captioned(["Run", heading, "Train error"], rows).save())

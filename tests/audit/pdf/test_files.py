@@ -18,7 +18,12 @@ def refusal(cli, name="paper.pdf"):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "it is empty"), (b"<!doctype html><html>", "web page"), (b"a,b\n1,2\n", "no PDF header"), (b"%PDF-1.4\n1 0 obj", "damaged")],
+    [
+        (b"", "it is empty"),
+        (b"<!doctype html><html>", "web page"),
+        (b"a,b\n1,2\n", "no PDF header"),
+        (b"%PDF-1.4\n1 0 obj", "damaged"),
+    ],
 )
 def test_not_a_pdf(paper, cli, data, cause):
     Path("paper.pdf").write_bytes(data)
@@ -39,7 +44,10 @@ def test_pages_that_are_not_read_are_named(results, monkeypatch):
     monkeypatch.setattr(document, "MAX_GLYPHS", 500)
     found = results.new_page().new_page().prose(100, 10).read()
     assert len(found.tables) == 1
-    assert [note.rpartition("are ")[2] for note in found.notes] == ["without text: 2.", "past the limit of 500 characters: 3."]
+    assert [note.rpartition("are ")[2] for note in found.notes] == [
+        "without text: 2.",
+        "past the limit of 500 characters: 3.",
+    ]
 
 
 def test_too_many_pages(paper, cli):

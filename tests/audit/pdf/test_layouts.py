@@ -75,7 +75,10 @@ def test_numbers_that_are_cut_off_are_counted(paper):
 def test_a_table_that_runs_over_a_page(paper):
     paper.text(106, 660, "Table 1: A long table of results, begun here.").table(670, HEADER, ROWS)
     paper.new_page().table(100, HEADER, OTHER).prose(200)
-    assert [(t.label, t.page, t.rows) for t in paper.read().tables] == [("Table 1", 1, ROWS), ("Table 1", 2, OTHER)]
+    assert [(t.label, t.page, t.rows) for t in paper.read().tables] == [
+        ("Table 1", 1, ROWS),
+        ("Table 1", 2, OTHER),
+    ]
 
 
 @pytest.mark.parametrize("entries", ["", "/Rotate 90"])

@@ -86,9 +86,13 @@ def next_header(lines: Sequence[Sequence[Word]], start: int, panel: Panel) -> in
             sum(piece.text in known for piece in over) > 1
             or (set_off and len({piece.text for piece in over}) > 1)
         ):
-            while count - 1 > start and all(
-                any(map(str.isalpha, p.text)) and not is_number(p.text) for p in lines[count - 1]
-            ):
+            while count - 1 > start and _heads(lines[count - 2], lines[count - 1], lines[count]):
                 count -= 1
             return count
     return len(lines)
+
+
+def _heads(above: Sequence[Word], line: Sequence[Word], below: Sequence[Word]) -> bool:
+    """Whether a line holds only words, and goes with what is below it."""
+    nearer = below[0].baseline + above[0].baseline - 2 * line[0].baseline < 0.5 * line[0].size
+    return nearer and all(any(map(str.isalpha, piece.text)) and not is_number(piece.text) for piece in line)

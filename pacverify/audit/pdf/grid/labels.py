@@ -41,7 +41,7 @@ def spread(
         return found
     if ruled and len(cells) == 1 and (early or not level or 0 < nearest[0] < len(rows) - 1):
         return [[cells[0]] for _ in rows]
-    if ruled and is_label and _is_one_label(cells, nearest, len(rows)):
+    if ruled and is_label and level and _is_one_label(cells, nearest, len(rows)):
         return [[joined(cells)] for _ in rows]
     if level and not early:
         return found

@@ -28,7 +28,8 @@ def with_deviations(lines: list[list[Word]]) -> list[list[Word]]:
         only_deviations = any(kinds) and all(
             kind or not is_number(piece.text) for piece, kind in zip(line, kinds, strict=True)
         )
-        if only_deviations and all(len(own) == 1 for own in owners):
+        fits = all(len(own) == 1 and not DEVIATION.search(above[own[0]].text) for own in owners)
+        if only_deviations and fits:
             for piece, (index,) in zip(line, owners, strict=True):
                 both = joined((above[index], piece))
                 above[index] = both._replace(baseline=above[index].baseline, size=above[index].size)

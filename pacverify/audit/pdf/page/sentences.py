@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from pacverify.audit.pdf.page.glyphs import glyphs
-from pacverify.audit.pdf.page.words import phrases, words
+from pacverify.audit.pdf.page.words import Word, phrases, running_text, words
 
 _END = re.compile(r"(?<!\bal)(?<!\b[a-zA-Z])(?<!\bEq)(?<!\bFig)(?<!\bSec)[.?!]\s+(?=[A-Z])")
 _FIGURE = re.compile(
@@ -22,7 +23,18 @@ def stating_numbers(text_page: Any, text: str) -> Iterator[str]:
     for end in [*(match.start() + 1 for match in _END.finditer(text)), len(text)]:
         start = max(start, end - _MAX_LENGTH)
         if _FIGURE.search(text, start, end):
-            lines = phrases(words(glyphs(text_page, range(start, end))), 2)
-            sentence = "\n".join(line.text for line in lines)
-            yield re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", sentence).replace("\n", " ")
+            yield from filter(
+                _FIGURE.search, _blocks(phrases(words(glyphs(text_page, range(start, end))), 2))
+            )
         start = end
+
+
+def _blocks(lines: list[Word]) -> Iterator[str]:
+    """A heading or a table has no full stop, but a wide gap parts it from the sentence after it."""
+    gaps = [
+        at
+        for at in range(1, len(lines))
+        if lines[at].baseline - lines[at - 1].baseline > 1.7 * max(lines[at].size, 9)
+    ]
+    for first, last in pairwise([0, *gaps, len(lines)]):
+        yield running_text(lines[first:last])

@@ -163,3 +163,8 @@ def phrases(items: Iterable[Word], gap: float) -> list[Word]:
         else:
             runs.append([word])
     return [joined(run) for run in runs]
+
+
+def running_text(lines: Iterable[Word]) -> str:
+    """The lines as one, with the words mended that were broken at their ends."""
+    return re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(line.text for line in lines)).replace("\n", " ")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.view import PageView
-from pacverify.audit.pdf.page.words import Word
+from pacverify.audit.pdf.page.words import Word, running_text
 
 # "Table 1 shows" and "Table 1, the" begin sentences. Small capitals may come with a gap after the T.
 _START = re.compile(
@@ -46,9 +46,7 @@ def captions(view: PageView) -> list[Caption]:
         if not sure and _is_inside_paragraph(view, position):
             continue
         lines = _paragraph(view, position, match.end() == len(line.text))
-        text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(line.text for line in lines)).replace(
-            "\n", " "
-        )
+        text = running_text(lines)
         label = f"Table {match['number']}" if match["kind"].startswith("T") else ""
         box = hull(line.box for line in lines)
         found.append(Caption(label, text[match.end() :].strip(" :.-"), box, line.size, sure))
@@ -95,8 +93,9 @@ def _continues(lines: list[Word], row: list[Word], view: PageView, bare: bool) -
     )
     if any(last.baseline < rule.y < span.top for rule in long):
         return False
-    is_full = box.right - last.box.right < 5 * last.size and span.width < box.width + 2 * last.size
-    return bare or (is_full and last.box.width > 12 * last.size)
+    above = hull(line.box for line in lines if _is_level(line, last))
+    is_full = box.right - above.right < 5 * last.size and span.width < box.width + 2 * last.size
+    return bare or (is_full and above.width > 12 * last.size)
 
 
 def lane(view: PageView, caption: Caption, others: list[Caption]) -> Rect:

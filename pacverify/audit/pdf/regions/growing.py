@@ -114,8 +114,10 @@ def _ends_table(line: Word, window: Rect, lines: list[Word], rules: list[Rect]) 
         return False
     if any(other is not line and other.box.down(box) > 0.5 * size for other in lines):
         return False
-    # A line or two between rules of one width is a section's name.
+    # Between rules of one width, a line or two names a section, and text that is set in is a cell's.
     around = [rule for rule in rules if rule.across(box) > box.width - 1]
     above, below = [rule for rule in around if rule.y < box.y], [rule for rule in around if rule.y > box.y]
-    framed = any(abs(upper.width - lower.width) < 2 for upper in above[-3:] for lower in below[:3])
-    return not framed or sum(is_prose(other) and abs(other.box.y - box.y) < 2.7 * size for other in lines) > 2
+    if not any(abs(upper.width - lower.width) < 2 for upper in above[-3:] for lower in below[:3]):
+        return True
+    paragraph = sum(is_prose(other) and abs(other.box.y - box.y) < 2.7 * size for other in lines)
+    return paragraph > 2 and box.left - above[-1].left < 3 * size
