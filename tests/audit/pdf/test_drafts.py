@@ -137,7 +137,8 @@ def test_two_possible_risks_are_left_to_the_reviewer():
 
 
 def test_a_document_points_to_its_results_tables(paper, cli):
-    text = "\\begin{tabular}{lccc}\nRun & Bound & Train error & KL \\\\\na & 0.1211 & 0.1000 & 100.0\n\\end{tabular}\n"
+    text = r"\begin{tabular}{lccc} Run & Bound & Train error & KL \\ "
+    text += r"a & 0.1211 & 0.1000 & 100.0 \end{tabular}"
     Path("paper.tex").write_text(text)
     (note,) = table_pointers("paper.tex", text)
     command = note.partition(": pacverify ")[2].replace("n=VALUE", "n=30000").replace("VALUE", "0.01")

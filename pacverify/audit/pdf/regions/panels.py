@@ -106,7 +106,7 @@ def _around_frame(panel: Panel, lines: list[list[Word]]) -> list[float]:
     closed = sum(top < line[0].box.y < bottom for line in lines) > 1  # or else they frame only the header
     for line in (line for line in lines if line[0].box.y > rules[-1].y):
         if line[0].box.top - bottom > (0.9 if closed else 1.8) * size or (
-            closed and (is_prose(line[0]) if len(line) == 1 else line[0].size > 1.15 * size)
+            closed and (line[0].size > 1.15 * size or (len(line) == 1 and is_prose(line[0])))
         ):
             cuts.append(bottom + 0.5)
             break
