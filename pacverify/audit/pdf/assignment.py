@@ -28,8 +28,8 @@ class _Offer(NamedTuple):
     region: Rect  # with all that was cut off
 
 
-def page_tables(view: PageView) -> tuple[list[PdfTable], list[str]]:
-    """The tables, and the labels of the captions at which none was found."""
+def page_tables(view: PageView) -> tuple[list[PdfTable], list[Caption]]:
+    """The tables, and the captions at which none was found."""
     every = captions(view)
     offers = {caption: _offers(view, caption, every) for caption in every if caption.label}
     chosen: dict[Caption, _Offer] = {}
@@ -41,7 +41,7 @@ def page_tables(view: PageView) -> tuple[list[PdfTable], list[str]]:
             key=lambda own: (not own.sure, len(offers[own]), min((o.gap for o in offers[own]), default=0)),
         )
         if not (own := offers.pop(caption)):
-            missed += [caption.label] * caption.sure
+            missed.append(caption)
             continue
         taken = chosen[caption] = min(own, key=lambda offer: offer.gap)
         for others in offers.values():

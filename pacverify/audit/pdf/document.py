@@ -18,11 +18,10 @@ from pacverify.audit.pdf.page.rules import drawn_lines
 from pacverify.audit.pdf.page.sentences import stating_numbers
 from pacverify.audit.pdf.page.view import PageView
 from pacverify.audit.pdf.page.words import words
-from pacverify.audit.pdf.regions.captions import MAY_HOLD_CAPTION
+from pacverify.audit.pdf.regions.captions import MAY_HOLD_CAPTION, Caption
 from pacverify.audit.pdf.tables import Paper, PdfTable, Quotation
 from pacverify.core.errors import InputError
 
-_MISSED = "it may be a picture, or too irregular"
 _FEW = 40  # characters; a page with no more is blank or a picture, perhaps with a stamp or a page number
 
 
@@ -45,7 +44,7 @@ def open_pdf(data: bytes) -> Any:
 def read_paper(data: bytes, with_sentences: bool) -> Paper:
     document = open_pdf(data)
     tables: list[PdfTable] = []
-    notes: list[str] = []
+    missed: list[tuple[int, Caption]] = []
     sentences: list[Quotation] = []
     unread: dict[str, list[int]] = {}
     running: PdfTable | None = None  # a table that may go on past the end of its page
@@ -64,9 +63,9 @@ def read_paper(data: bytes, with_sentences: bool) -> Paper:
         else:
             text = _text(text_page, count)
             if running or MAY_HOLD_CAPTION.search(text):
-                found, missed, running = _tables(page, text_page, number, running)
+                found, captions, running = _tables(page, text_page, number, running)
                 tables += found
-                notes += [f"{label} on page {number} was not read: {_MISSED}." for label in missed]
+                missed += [(number, caption) for caption in captions]
             if with_sentences:
                 sentences += [Quotation(number, sentence) for sentence in stating_numbers(text_page, text)]
         page.close()
@@ -76,7 +75,7 @@ def read_paper(data: bytes, with_sentences: bool) -> Paper:
         )
     if len(unread.get("damaged", ())) == len(document):
         raise InputError("it is damaged, and none of its pages can be read; download it again")
-    notes += [
+    notes = _missing(tables, missed) + [
         f"Pages not read, as they are {why}: {', '.join(map(str, pages))}." for why, pages in unread.items()
     ]
     return Paper(len(document), _lettered(tables), tuple(notes), tuple(sentences))
@@ -94,8 +93,8 @@ def _text(text_page: Any, count: int) -> str:
 
 def _tables(
     page: Any, text_page: Any, number: int, running: PdfTable | None
-) -> tuple[list[PdfTable], list[str], PdfTable | None]:
-    """The page's tables, the labels of those that were not read, and the one that ends it."""
+) -> tuple[list[PdfTable], list[Caption], PdfTable | None]:
+    """The page's tables, the captions of those that were not read, and the one that ends it."""
     left, bottom, right, top = page.get_bbox()
     paper, rotation = Rect(left, -top, right, -bottom), page.get_rotation() // 90
     found = words(glyphs(text_page, range(text_page.count_chars())))
@@ -103,14 +102,32 @@ def _tables(
     drawn, tables, missed, last = drawn_lines(page), [], [], None
     for turn in sorted(turns | {rotation}):
         view = PageView.of(number, turn, paper, rotation, found, drawn)
-        own, labels = page_tables(view)
+        own, captions = page_tables(view)
         if turn == rotation:
             if running and running.page == number - 1 and (rest := continuation(view, running, own)):
                 own.insert(0, rest)
             last = next((table for table in own if ends_page(view, table)), None)
         tables += own
-        missed += labels
+        missed += captions
     return tables, missed, last
+
+
+def _missing(tables: list[PdfTable], missed: list[tuple[int, Caption]]) -> list[str]:
+    """A note for each caption without a table, and for each gap in the numbering."""
+    labels = {table.label for table in tables}
+    notes = [
+        f"{caption.label} on page {page} was not read: it may be a picture, or too irregular."
+        for page, caption in missed
+        if caption.sure or caption.label not in labels
+    ]
+    labels |= {caption.label for _, caption in missed}
+    seen = [number for number in range(1, 100) if f"Table {number}" in labels]
+    gaps = [
+        f"Table {number}"
+        for number in range(min(seen, default=1), max(seen, default=0))
+        if number not in seen
+    ]
+    return notes + [f"{label} was not read: its caption was not found." for label in gaps[:10]]
 
 
 def _lettered(tables: list[PdfTable]) -> tuple[PdfTable, ...]:

@@ -112,5 +112,5 @@ def paper(tmp_path, monkeypatch):
 def results(paper):
     """With n = 30000 and δ = 0.01, the first bound follows and the second is too tight."""
     paper.text(72, 300, "All bounds use δ = 0.01. The training set has 30,000 examples in every run.")
-    rows = [["first", "0.1275", "0.1000", "100.0"], ["second", "0.1211", "0.1000", "100.0"]]
+    rows = [["first", "0.1277", "0.1000", "100.0"], ["second", "0.1211", "0.1000", "100.0"]]
     return paper.captioned(["Run", "Bound", "Train error", "KL"], rows)

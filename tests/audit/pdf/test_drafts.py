@@ -69,7 +69,7 @@ def test_the_csv_holds_no_formula_and_marks_doubts(paper, cli):
 
 
 def test_a_transposed_table(paper, cli):
-    rows = [["Bound", "0.1275", "0.1211"], ["Train error", "0.1000", "0.1000"], ["KL", "100.0", "100.0"]]
+    rows = [["Bound", "0.1277", "0.1211"], ["Train error", "0.1000", "0.1000"], ["KL", "100.0", "100.0"]]
     cli("extract", paper.captioned(["", "first", "second"], rows).save())
     confirm()
     given = ["--spec", DRAFT, "--set", "n=30000", "--set", "delta=0.01"]

@@ -82,10 +82,8 @@ def next_header(lines: Sequence[Sequence[Word]], start: int, panel: Panel) -> in
             p for p in line if any(map(str.isalpha, p.text)) and any(p.box.across(box) > 0 for box in numbers)
         ]
         set_off = count in ruled and {count + 1, count + 2} & ruled and len(ruled) < 0.7 * len(lines)
-        if len(over) > 1 and (
-            sum(piece.text in known for piece in over) > 1
-            or (set_off and len({piece.text for piece in over}) > 1)
-        ):
+        repeats = sum(piece.text in known for piece in over) > 1 or (over and line[0].text in known)
+        if repeats or (set_off and len({piece.text for piece in over}) > 1):
             while count - 1 > start and _heads(lines[count - 2], lines[count - 1], lines[count]):
                 count -= 1
             return count

@@ -24,6 +24,8 @@ def spread(
     `rows` are the baselines, and `ends` the places in the file where the rows end. In a
     column of labels, a cell stands for the empty ones around it. `ruled` says that a rule ends the stretch.
     """
+    if is_label and len(cells) < len(rows):
+        cells = _with_remarks(cells)
     found: list[list[Word]] = [[] for _ in rows]
     nearest = [_row_of(cell, rows) for cell in cells]
     level = all(_is_level(cell, rows[row]) for cell, row in zip(cells, nearest, strict=True))
@@ -51,11 +53,30 @@ def spread(
     ]
 
 
+def _with_remarks(cells: Sequence[Word]) -> list[Word]:
+    """Join each label with a remark in brackets that is typed in the row below it."""
+    found: list[Word] = []
+    for cell in cells:
+        if (
+            found
+            and cell.text[0] == "(" != found[-1].text[0]
+            and cell.box.top - found[-1].box.bottom < cell.size
+        ):
+            found[-1] = joined((found[-1], cell))._replace(baseline=found[-1].baseline)
+        else:
+            found.append(cell)
+    return found
+
+
 def _row_of(cell: Word, rows: Sequence[float]) -> int:
     """A cell of several lines is level with its row at its first line, or else at its middle."""
     first_line = cell.box.top + 0.72 * cell.size
     covered = [row for row, baseline in enumerate(rows) if cell.box.top < baseline < cell.box.bottom]
-    if len(covered) == 1 and abs(rows[covered[0]] - first_line) < 0.3 * cell.size:
+    if (
+        covered
+        and (len(covered) == 1 or covered[0] == 0)
+        and abs(rows[covered[0]] - first_line) < 0.3 * cell.size
+    ):
         return covered[0]
     return min(range(len(rows)), key=lambda row: abs(rows[row] - middle(cell)))
 

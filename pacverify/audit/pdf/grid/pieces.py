@@ -18,6 +18,8 @@ _NUMBER = re.compile(
 _DECIMAL = re.compile(r"[-+−]?\d*\.\d+%?")
 _OPERATORS = ("×", "·", "±")
 _STARTS_NUMBER = re.compile(r"[-+−–]?\.?\d")
+_UNCLOSED = re.compile(r"[(\[][-−\d., ]*$")
+_GOES_ON = re.compile(r"(?:[(\[,]|\d [+/])$")
 _THOUSANDS = re.compile(r"(?:.*[^\d.,])?\d{1,3}(?: \d{3})*\|\d{3}(?!\d).*")
 _DECIMALS = re.compile(r".*\.\d{3}(?: \d{3})*\|\d{1,4}(?![\d.]).*")
 DEVIATION = re.compile(r"[(\[]? ?±.*|[(\[][-+−\d.,;% e]+[)\]]")
@@ -122,6 +124,8 @@ def _separator(left: Word, right: Word, upright: Sequence[Rect], space: float) -
     if is_number(left.text) and (
         right.text.startswith(("×10", "·10")) or (left.text[-1] in "×·" and right.text.startswith("10^"))
     ):
+        return " "
+    if gap < (1 if _UNCLOSED.search(left.text) else 0.46) and _GOES_ON.search(left.text):
         return " "
     if left.text[-1].isdigit() and _STARTS_NUMBER.match(right.text) and is_number(left.text):
         pair = f"{left.text}|{right.text}"

@@ -68,6 +68,8 @@ def row_lines(lines: list[list[Word]]) -> list[list[Word]]:
     for line in sorted(lines, key=lambda line: (-sum(is_number(piece.text) for piece in line), -len(line))):
         if len(line) < 2 and not is_number(line[0].text):
             continue
+        if any(_is_wrapped(line, row) for row in rows):
+            continue
         size = min(piece.size for piece in line)
         near = [row for row in rows if abs(row[0].baseline - line[0].baseline) < 1.02 * size]
         shares = any(piece.box.across(other.box) > 0 for row in near for other in row for piece in line)
@@ -75,6 +77,13 @@ def row_lines(lines: list[list[Word]]) -> list[list[Word]]:
         if not near or (shares and not squeezed):
             rows.append(line)
     return sorted(rows, key=lambda row: row[0].baseline)
+
+
+def _is_wrapped(line: list[Word], row: list[Word]) -> bool:
+    """Whether a line holds the further lines of a row's wordy cells, which the file has in the row's midst."""
+    first, last = min(piece.first for piece in row), max(piece.first for piece in row)
+    wordy = 2 * sum(is_number(piece.text) for piece in line) < len(line) < len(row)
+    return wordy and line[0].baseline > row[0].baseline and all(first < piece.first < last for piece in line)
 
 
 def has_own_line(cell: Word, baselines: Sequence[float]) -> bool:
