@@ -14,7 +14,11 @@ from pathlib import Path
 import pypdfium2
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "results.pdf"
-BASELINE = "import sys, pypdfium2 as p; [page.get_textpage().get_text_range() for page in p.PdfDocument(sys.argv[1])]"
+BASELINE = """
+import sys, pypdfium2
+for page in pypdfium2.PdfDocument(sys.argv[1]):
+    page.get_textpage().get_text_range()
+"""
 
 
 def timed(*arguments: str | Path) -> tuple[float, str]:
@@ -29,9 +33,8 @@ def measure(path: Path) -> float:
     seconds, output = timed("-m", "pacverify", "extract", path, "--format", "json")
     baseline, _ = timed("-c", BASELINE, path)
     pages, tables = len(pypdfium2.PdfDocument(path)), len(json.loads(output)["tables"])
-    print(
-        f"{path.name:24} {pages:4} pages {tables:4} tables {seconds:6.2f} s  {seconds / baseline:4.1f} times the plain text"
-    )
+    size = f"{pages:4} pages {tables:4} tables"
+    print(f"{path.name:24} {size} {seconds:6.2f} s  {seconds / baseline:4.1f} times the plain text")
     return seconds
 
 

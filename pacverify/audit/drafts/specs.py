@@ -46,7 +46,7 @@ def draft_spec(prospect: Prospect, paper: str) -> str:
         parts += ["[columns]", '# reported = "#2"', '# risk = "#3"', '# kl = "#4"']
     for bound in prospect.bounds:
         parts += ["", *_columns(prospect, bound)]
-    return "\n".join(parts) + "\n"
+    return "\n".join(parts).replace("\n\n\n", "\n\n") + "\n"
 
 
 def _comment(text: str, indent: str = "") -> str:
@@ -77,11 +77,18 @@ def _constants(prospect: Prospect) -> Iterator[str]:
     for name, candidates in prospect.candidates.items():
         if prospect.has(name) or (name.startswith("mc_") and not candidates):
             continue
-        advice = {0: "No value was found in the text.", 1: "One value was found."}.get(len(candidates))
-        yield _comment(f"{name} is {_MEANINGS[name]}. {advice or 'Uncomment the value that applies.'}")
+        is_used = name in ("n", "delta") and not prospect.has_only_complexity
+        advice = (
+            "Uncomment the value that applies." * (len(candidates) > 1)
+            if is_used
+            else "The formula does not use it."
+        )
+        yield _comment(
+            f"{name} is {_MEANINGS[name]}. {advice if candidates else 'No value was found in the text.'}"
+        )
         for candidate in candidates:
             yield _comment(f'Page {candidate.page}: "{candidate.sentence}"', "  ")
-            is_set = len(candidates) == 1 and not prospect.has_only_complexity
+            is_set = len(candidates) == 1 and is_used
             yield f"{'' if is_set else '# '}{name} = {candidate.value}"
         if not candidates:
             yield f"# {name} ="

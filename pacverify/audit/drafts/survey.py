@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+import textwrap
 from pathlib import Path
 
 from pacverify.audit.drafts.prospects import Prospect, read_prospects, recognise
@@ -77,10 +78,11 @@ def holdings(prospect: Prospect) -> str:
 def _needs(prospect: Prospect, path: str) -> Finding:
     source, needs = prospect.source, prospect.needs()
     command = audit_command(prospect, path, default_folder(path))
-    message = f"page {source.page}, {len(prospect.table.records)} rows, {holdings(prospect)}"
+    message = f"{len(prospect.table.records)} rows, {holdings(prospect)}"
     message += f". It would need: {'; '.join(needs)}"
-    details = {"table": source.label, "page": source.page, "box": source.box, "needs": needs, "next": command}
-    return Finding(source.name, Verdict.UNCHECKED, message, path, details=details)
+    details = {"table": source.name, "page": source.page, "box": source.box, "needs": needs, "next": command}
+    caption = textwrap.shorten(source.caption, 70, placeholder=" …")
+    return Finding(caption or source.name, Verdict.UNCHECKED, message, path, details=details)
 
 
 def _below_own_risk(prospect: Prospect, path: str) -> tuple[list[Finding], list[str]]:

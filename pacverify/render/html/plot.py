@@ -72,9 +72,8 @@ def plots(findings: Mapping[str, Finding]) -> Html | None:
     if gaps:
         spread = _Axis.over([0.0, *(value for dot in gaps for value in dot[3:])])
         figures.append(_figure(gaps, axis, spread, "recomputed minus printed, in % of printed", (0.0, 0.0)))
-    caption = (
-        "Each bar is the range that the printed inputs give. On the dashed line, it equals the printed bound."
-    )
+    caption = "Each bar is the range that the printed inputs give, and the dashed line the printed bound."
+    caption += " That is rounded too, so a consistent bar may just miss it."
     caption += f" {len(shown):,} of {len(dots):,} bounds are shown, mismatches first." * (
         len(shown) < len(dots)
     )

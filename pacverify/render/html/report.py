@@ -35,14 +35,20 @@ def as_html(audits: Sequence[tuple[str, Report, bool]]) -> str:
 def _section(name: str, report: Report, is_table: bool, prefix: str, named: bool) -> Html:
     counts = [badge(Verdict(verdict), count) for verdict, count in report.summary.items()]
     nothing = "Nothing could be checked." if report.exit_status == 3 else None
-    notes = tag("ul", map(_note, report.notes), class_="notes")
-    is_open = is_table and len(report.notes) <= _OPEN_NOTES
+    notes = (
+        folded(
+            f"Notes ({len(report.notes)})",
+            tag("ul", map(_note, report.notes), class_="notes"),
+            is_open=is_table and len(report.notes) <= _OPEN_NOTES,
+        )
+        if report.notes
+        else None
+    )
     return tag(
         "section",
         tag("h2", name) if named else None,
         tag("p", counts, nothing, class_="counts"),
-        folded(f"Notes ({len(report.notes)})", notes, is_open=is_open) if report.notes else None,
-        table_audit(report, name, prefix) if is_table else document_audit(report, prefix),
+        table_audit(report, name, prefix, notes) if is_table else (notes, document_audit(report, prefix)),
     )
 
 

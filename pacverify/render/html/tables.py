@@ -12,12 +12,13 @@ from pacverify.render.html.plot import plots
 _MAX_ROWS = 2_000
 
 
-def table_audit(report: Report, name: str, prefix: str) -> Iterator[Html | None]:
+def table_audit(report: Report, name: str, prefix: str, notes: Html | None) -> Iterator[Html | None]:
     ranked = sorted(enumerate(report.findings, 1), key=lambda pair: _rank(pair[1]))
     findings = {f"{prefix}-{number}": finding for number, finding in ranked}
     listed = dict(list(findings.items())[:_MAX_ROWS])
     yield from marked_pages(name, listed, prefix)
     yield plots(findings)
+    yield notes
     if not listed:
         return
     yield tag("h3", "Findings")

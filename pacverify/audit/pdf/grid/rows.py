@@ -80,7 +80,7 @@ def row_lines(lines: list[list[Word]]) -> list[list[Word]]:
 
 
 def _is_wrapped(line: list[Word], row: list[Word]) -> bool:
-    """Whether a line holds the further lines of a row's wordy cells, which the file has in the row's midst."""
+    """Whether a line goes on with a row's wordy cells, so that the file has it in the row's midst."""
     first, last = min(piece.first for piece in row), max(piece.first for piece in row)
     wordy = 2 * sum(is_number(piece.text) for piece in line) < len(line) < len(row)
     return wordy and line[0].baseline > row[0].baseline and all(first < piece.first < last for piece in line)
