@@ -88,6 +88,10 @@ class Judge:
                 continue
             for verdict in (Verdict.CONSISTENT, Verdict.NEGLIGIBLE):
                 if held := [way for way, grade in zip(tried, grades, strict=True) if grade is verdict]:
+                    if held[0].is_vague:
+                        return Judgement(
+                            Verdict.UNCHECKED, reason="no value: too few digits could be certified"
+                        )
                     self._learn(left, right, [way.base for way in held if len(held) < len(tried)])
                     return Judgement(verdict, held[0])
             failed.append(tried[0])

@@ -19,7 +19,7 @@ from pacverify.audit.documents.arithmetic.values import Calculation, LogBase, or
 from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed
 from pacverify.formulas.tree import Expr, Name, Number
-from pacverify.numeric.certified.intervals import Value, as_value, between
+from pacverify.numeric.certified.intervals import Value, as_value, between, bounds
 
 _HALF, _NONE, _ONE = Fraction(1, 2), Fraction(0), Fraction(1)
 _FLOAT_DIGITS = 12  # a longer result is a float as a program printed it, and its last digits are noise
@@ -136,6 +136,19 @@ class StepComparison:
             if order(given, reach) == 0 or order(self.value(self.given.tree, units), reach) == 0:
                 return verdict
         return Verdict.WRONG
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether a sum or an integral is enclosed so widely that a slip could agree with it."""
+        printed = self.result.printed
+        for side in (self.left, self.right):
+            if side.has_binder:
+                low, high = bounds(self.value(side.tree))
+                if high - low > (
+                    printed.unit / 10 if printed and printed.place else max(abs(low), 1) / 10**6
+                ):
+                    return True
+        return False
 
     def _grade_inequality(self, given: Value, result: Value) -> Verdict:
         direction = order(result, given) if self.is_flipped else order(given, result)

@@ -37,6 +37,7 @@ COUNTING = frozenset({"factorial", "binom", "binomial"})
 Leaves = Callable[[Number | Name], Value]
 
 _BITS = 128
+_BINDER_BITS = 64  # more digits than a result is compared to, and an integral is much quicker
 _ZERO = Number(Fraction(0))
 _OF_MEASURES = {function.name for function in ELEMENTARY} - COUNTING
 
@@ -48,6 +49,7 @@ class Calculation:
         self._tree, self._base = tree, base
         self._printed: dict[str, Number] = {}
         self._counts = {id(part) for node in walk(tree) if _takes_counts(node) for part in walk(node)}
+        self._has_binder = any(isinstance(node, Binder) for node in walk(tree))
         self._program = self._compiled(tree)
 
     def run(self, leaves: Leaves) -> Value:
@@ -55,7 +57,7 @@ class Calculation:
         try:
             value = self._run(self._program, leaves)
         except UndefinedError:
-            if any(isinstance(node, Binder) for node in walk(self._tree)):  # its terms have no one value
+            if self._has_binder:  # its terms have no one value
                 raise
             tree = fold(self._tree, lambda node, parts: self._vanishing(with_children(node, parts), leaves))
             value = self._run(self._compiled(tree), leaves)
@@ -64,9 +66,8 @@ class Calculation:
         return value
 
     def _run(self, program: Program, leaves: Leaves) -> Value:
-        return program.run(
-            {name: leaves(self._printed.get(name) or Name(name)) for name in program.names}, _BITS
-        )
+        inputs = {name: leaves(self._printed.get(name) or Name(name)) for name in program.names}
+        return program.run(inputs, _BINDER_BITS if self._has_binder else _BITS)
 
     def _compiled(self, tree: Expr) -> Program:
         return Program(fold(tree, self._translated))
