@@ -46,7 +46,7 @@ def test_a_folder_and_standard_input(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("paper.pdf", b"%PDF-1.5 \x00", "give the source"),
+        ("paper.docx", b"PK\x03\x04\x00", "give the source"),
         ("renamed.txt", b"%PDF-1.5 \x00", "give the source"),
         ("broken.ipynb", b'{"cells": [', "broken.ipynb:1:12: not a notebook"),
         (

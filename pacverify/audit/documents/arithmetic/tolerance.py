@@ -144,7 +144,11 @@ class StepComparison:
         for side in (self.left, self.right):
             if side.has_binder:
                 low, high = bounds(self.value(side.tree))
-                if high - low > (printed.unit / 10 if printed and printed.place else (abs(low) + 1) / 10**6):
+                if high - low > (
+                    printed.unit / 10
+                    if printed and printed.place
+                    else (1 + (high if high > 0 else -low)) / 10**6
+                ):
                     return True
         return False
 
