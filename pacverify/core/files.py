@@ -111,11 +111,3 @@ class FileLines:
             except UnicodeDecodeError:
                 cause = f"it starts as {encoding}, but is not after line {count}"
                 raise InputError(f"{self.name}: {cause}; save it as UTF-8") from None
-
-
-def decode(data: bytes, name: str) -> str:
-    return decode_text(data, name).text
-
-
-def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
-    return load_text(path, limit).text

@@ -19,6 +19,7 @@ from pacverify.core.tables.cells import is_missing
 from pacverify.core.tables.rows import SUMMARY
 
 _ANY_DIVERGENCE = CellValue("?", None, (Fraction(0), Fraction(10**12)))
+_FRACTION = re.compile(r"-?[0-9]+/[0-9]+")
 _PADDED = re.compile(r"\.\d{4}00$")
 _FLOAT_NOISE = re.compile(r"\.\d*(?:[1-9]0{9}0*[1-9]|9{9})")
 
@@ -194,6 +195,9 @@ class BoundReader:
         if not exact:
             self.inexact_columns.add(column)
         try:
+            # Elsewhere, 1000/200 is more likely two numbers than one.
+            if exact and name not in ("n", "n2", "mc_samples") and _FRACTION.fullmatch(text):
+                return read_given(text, name, percent)
             return read_cell(text, mark, percent)
         except InputError as error:
             raise _RowError(f"{name}: {error}", column) from None
