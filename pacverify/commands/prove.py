@@ -35,7 +35,7 @@ def command(
     output_format: str,
     verbose: bool,
 ) -> int:
-    """Prove or refute an identity, derivative, limit or inequality.
+    """Prove or refute a claim about numbers, sums, integrals, optima or expectations.
 
     A claim is plain text or LaTeX, and may be a chain such as a = b <= c. It is proved only if it is defined
     and true wherever the assumptions hold. A FILE of claims is TOML or JSON Lines.
@@ -44,23 +44,27 @@ def command(
     Examples:
       pacverify prove "kl(q, p) >= 2*(q - p)^2" --assume "0 <= q <= 1" --assume "0 < p < 1"
       pacverify prove 'limit(x*log(x), x, 0, "+") = 0'
+      pacverify prove "Pr[X >= t] <= E[X]/t" --assume "X >= 0" --assume "t > 0"
       pacverify prove examples/lemmas.toml
     """
     from pacverify.core.findings import Report
     from pacverify.render import proofs
-    from pacverify.symbolic.claims.files import decide_all, read_claims
+    from pacverify.symbolic.batch import decide_all
+    from pacverify.symbolic.claims.files import read_claims
     from pacverify.symbolic.prover import prove
 
     is_file = bool(_FILE_NAME.search(claim)) or os.path.exists(claim)
     if is_file and (assume or define):
-        raise InputError("--assume and --define go with one claim; in a file, each claim has its own")
+        raise InputError("--assume and --define go with one claim; a file holds its own")
     if is_file:
-        entries = read_claims(claim)
-        with progress("proving", len(entries)) as advance:
-            findings = decide_all(entries, timeout, workers, advance)
+        claims, notes = read_claims(claim)
+        with progress("proving", len(claims)) as advance:
+            findings = decide_all(claims, timeout, workers, advance)
     else:
-        findings = [prove(claim, assume=assume, define=define, timeout=timeout)]
-    report = Report(tuple(findings))
+        findings, notes = [prove(claim, assume=assume, define=define, timeout=timeout)], ()
+    report = Report(tuple(findings), notes)
+    for note in notes if output_format != "json" else ():
+        click.echo(f"note: {note}", err=True)
     if output_format == "text":
         proofs.show(findings, listed=is_file, verbose=verbose)
     elif output_format == "json":

@@ -10,8 +10,9 @@ from itertools import pairwise
 from typing import Any
 
 from pacverify.core.errors import FormulaError
-from pacverify.formulas.random_terms import COMPARISONS, is_event
-from pacverify.formulas.tree import Binder, Call, Chain, Constant, Expr, Name, Negate, Number, Unknown
+from pacverify.formulas.doubts import DoubtError
+from pacverify.formulas.random_terms import COMPARISONS, as_event, is_event
+from pacverify.formulas.tree import Binder, Call, Chain, Constant, Expr, Link, Name, Negate, Number, Unknown
 
 INFINITY = Constant("oo")
 MINUS_INFINITY = Negate(INFINITY)
@@ -87,7 +88,7 @@ def checked_event(node: Expr) -> Expr:
     if isinstance(node, Call) and node.function in ("and", "or", "not"):
         return Call(node.function, tuple(map(checked_event, node.arguments)), span=node.span)
     if not is_event(node):
-        raise FormulaError("expected an event here, such as X >= t", node.span)
+        raise DoubtError("expected an event here, such as X >= t", node.span)
     return node
 
 
@@ -100,12 +101,21 @@ def membership(point: Expr, within: Expr) -> Expr:
         return joined("or", [Call("=", (point, value)) for value in ends])
     if kind not in (*INTERVALS, INTEGERS):
         return Call("in", (point, within), span=point.span)
-    parts = [Call("=", (Call("floor", (point,)), point))] * (kind == INTEGERS)
+    parts = [as_event(whole(point))] * (kind == INTEGERS)
     if ends[0] != MINUS_INFINITY or kind[0] == "[":
         parts.append(Call("<" if kind[0] == "(" else "<=", (ends[0], point)))
     if ends[1] != INFINITY or kind[1] == "]":
         parts.append(Call("<" if kind[1] == ")" else "<=", (point, ends[1])))
     return joined("and", parts or [Call("<", (point, INFINITY))])
+
+
+def integers(first: Expr, last: Expr) -> Unknown:
+    """The range of an optimum over integers. To the provers it is some set."""
+    return Unknown(INTEGERS, (first, last))
+
+
+def whole(point: Expr) -> Link:
+    return Link(Call("floor", (point,)), "=", point)
 
 
 def whole_point(event: Expr) -> Expr | None:

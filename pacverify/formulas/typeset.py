@@ -150,7 +150,8 @@ def _call(call: Call, parts: list[_Part]) -> _Part:
     if entry and entry.variadic:
         texts = [", ".join(texts)]
     if call.primes or form.count("#") != len(texts):
-        return _name(name, "operatorname") + "'" * call.primes + _round(", ".join(texts)), _ATOM
+        head = r"\operatorname{" + name.replace("_", r"\_") + "}" if entry else _name(name, "operatorname")
+        return head + "'" * call.primes + _round(", ".join(texts)), _ATOM
     if form.startswith("#1") and name != "holds":
         texts[0] = _bracketed(parts[0], _ATOM)
     head, inside = form[:-1].split("(", 1) if form.endswith(")") and r"\right" not in form else ("", form)

@@ -1,29 +1,25 @@
-"""Files of claims, in TOML or JSON Lines, and deciding them in parallel."""
+"""Files of claims, in TOML or JSON Lines."""
 
 from __future__ import annotations
 
 import json
-import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pacverify.core.errors import InputError, shorten, suggestion
 from pacverify.core.files import load_text
 from pacverify.core.toml import parse_toml
-from pacverify.symbolic.claims.findings import ClaimFinding
+from pacverify.formulas.doubts import DoubtError
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim, Statement
-from pacverify.symbolic.processes.pool import stop_workers
-from pacverify.symbolic.prover import decide_claim
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 20_000_000
-_KEYS = ("id", "assume", "define", "claim", "version", "truth", "kind", "witness", "note")
+_KEYS = ("id", "assume", "define", "claim", "using", "version", "truth", "kind", "witness", "note")
+_SHARED = ("version", "assume", "define")
 _TABLES = ("claims", "claim")
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*claims?[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
 # What is left of \frac, \beta, \rho, \theta, \nu and the like in a quoted string.
@@ -33,68 +29,73 @@ _SWALLOWED = re.compile(
 Record = tuple[int | None, Any]  # with the line on which it starts
 
 
-class Entry(NamedTuple):
+class FiledClaim(NamedTuple):
+    """`statement` is None where the claim has two readings, and `doubt` then says why."""
+
     id: str
-    claim: Claim
-    statement: Statement
+    statement: Statement | None
+    doubt: str
+    using: tuple[str, ...]
     path: str
     line: int | None
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else f"{self.path}: {self.id}"
 
-def read_claims(path: str) -> list[Entry]:
+
+class ClaimFile(NamedTuple):
+    claims: list[FiledClaim]
+    notes: tuple[str, ...]
+
+
+def read_claims(path: str) -> ClaimFile:
     """Every claim of a file. A fault in any of them is raised before one is decided."""
-    text = load_text(path, MAX_BYTES).text
-    is_json = text.lstrip().startswith("{") or Path(path).suffix.lower() in (".jsonl", ".ndjson", ".json")
-    entries: dict[str, Entry] = {}
-    for number, (line, record) in enumerate(
-        _json_records(path, text) if is_json else _toml_records(path, text), 1
-    ):
-        with _at(f"{path}:{line}" if line else f"{path}: claim {number}"):
-            id, claim = _claim(record, number)
-            if id in entries:
+    file = load_text(path, MAX_BYTES)
+    is_json = file.text.lstrip().startswith("{") or Path(path).suffix.lower() in (
+        ".jsonl",
+        ".ndjson",
+        ".json",
+    )
+    heading, records = (_json_records if is_json else _toml_records)(path, file.text)
+    with located(path):
+        shared = Claim("", _texts(heading, "assume"), _texts(heading, "define"))
+    claims: dict[str, FiledClaim] = {}
+    for number, (line, record) in enumerate(records, 1):
+        with located(f"{path}:{line}" if line else f"{path}: claim {number}"):
+            id, claim, using = _claim(record, number, shared)
+            if id in claims:
                 raise InputError(f"the id {shorten(id)!r} is used twice")
-            entries[id] = Entry(id, claim, read_statement(claim), path, line)
-    if not entries:
+            for cited in using:
+                if cited not in claims:
+                    raise InputError(
+                        f"using: no earlier claim has the id {shorten(cited)!r}{suggestion(cited, claims)}"
+                    )
+            try:
+                claims[id] = FiledClaim(id, read_statement(claim), "", using, path, line)
+            except DoubtError as error:
+                # An earlier release read it in some way, and a stored file must still open.
+                claims[id] = FiledClaim(id, None, error.cause, using, path, line)
+    if not claims:
         raise InputError(f"{path}: holds no claim")
-    return list(entries.values())
-
-
-def decide_all(
-    entries: Sequence[Entry], timeout: float, workers: int | None, progress: Callable[[int], None]
-) -> list[ClaimFinding]:
-    """The findings, in the file's order. Each thread only waits for a worker process."""
-
-    def decide(entry: Entry) -> ClaimFinding:
-        with _at(f"{entry.path}:{entry.line}" if entry.line else f"{entry.path}: {entry.id}"):
-            finding = decide_claim(entry.statement, entry.id, timeout)
-        return replace(finding, path=entry.path, line=entry.line)
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(workers or cores) as pool:
-        futures = [pool.submit(decide, entry) for entry in entries]
-        try:
-            for done, future in enumerate(as_completed(futures), 1):
-                future.result()
-                progress(done)
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            stop_workers()
-            raise
-    return [future.result() for future in futures]
+    return ClaimFile(list(claims.values()), file.notes)
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
 
-def _json_records(path: str, text: str) -> Iterator[Record]:
+def _json_records(path: str, text: str) -> tuple[dict[str, Any], list[Record]]:
+    """A line that has a version and no claim holds what all the claims share."""
+    heading: dict[str, Any] = {}
+    records: list[Record] = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            with _at(f"{path}:{number}"):
+            with located(f"{path}:{number}"):
                 try:
                     record = json.loads(line, object_pairs_hook=_keyed)
                 except (json.JSONDecodeError, RecursionError) as error:
@@ -106,14 +107,20 @@ def _json_records(path: str, text: str) -> Iterator[Record]:
                     raise InputError(f"expected one JSON object on each line: {cause}") from None
                 except ValueError as error:
                     raise InputError(str(error)) from None
-                if isinstance(record, dict) and record.keys() == {"version"}:
+                if isinstance(record, dict) and "version" in record and record.keys() <= set(_SHARED):
                     _check_version(record)
+                    if records and len(record) > 1:
+                        raise InputError("what the claims share must stand before the first of them")
+                    heading = _keyed(
+                        [*(pair for pair in heading.items() if pair[0] != "version"), *record.items()]
+                    )
                     continue
-            yield number, record
+            records.append((number, record))
+    return heading, records
 
 
-def _toml_records(path: str, text: str) -> list[Record]:
-    with _at(path):
+def _toml_records(path: str, text: str) -> tuple[dict[str, Any], list[Record]]:
+    with located(path):
         try:
             document = _keyed(list(parse_toml(text).items()))
         except InputError as error:
@@ -121,8 +128,8 @@ def _toml_records(path: str, text: str) -> list[Record]:
             raise InputError(f"{error}{hint}") from None
         _check_version(document)
         if isinstance(document.get("claim"), str):
-            return [(None, document)]
-        _check_keys(document, ("version", *_TABLES))
+            return {}, [(None, document)]
+        _check_keys(document, (*_SHARED, *_TABLES))
         tables = [document[key] for key in _TABLES if key in document]
         if len(tables) > 1 or not all(isinstance(table, list) for table in tables):
             raise InputError("start each claim with a line [[claims]]")
@@ -131,7 +138,9 @@ def _toml_records(path: str, text: str) -> list[Record]:
     for header in _HEADER.finditer(text):
         line, last = line + text.count("\n", last, header.start()), header.start()
         lines.append(line)
-    return list(zip(lines if len(lines) == len(records) else [None] * len(records), records, strict=True))
+    return document, list(
+        zip(lines if len(lines) == len(records) else [None] * len(records), records, strict=True)
+    )
 
 
 def _keyed(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -149,6 +158,8 @@ def _check_version(record: dict[str, Any]) -> None:
     version = record.get("version", VERSION)
     if type(version) is not int or version < 1:
         raise InputError(f"version must be a whole number, such as {VERSION}")
+    if version == 1 and not isinstance(record.get("claim"), str) and record.keys() & {"assume", "define"}:
+        raise InputError("assumptions and definitions that the claims share need version = 2")
     if version > VERSION:
         raise InputError(
             f"this file has format version {version}, and this release reads {VERSION}: upgrade pacverify"
@@ -162,7 +173,7 @@ def _check_keys(record: dict[str, Any], known: tuple[str, ...]) -> None:
             raise InputError(f"unknown key {shorten(key)!r}{hint}")
 
 
-def _claim(record: Any, number: int) -> tuple[str, Claim]:
+def _claim(record: Any, number: int, shared: Claim) -> tuple[str, Claim, tuple[str, ...]]:
     if not isinstance(record, dict):
         raise InputError("expected an object with the keys id, assume, define and claim")
     record = _keyed(list(record.items()))
@@ -172,13 +183,15 @@ def _claim(record: Any, number: int) -> tuple[str, Claim]:
         raise InputError("the key claim must be given, as text")
     if type(id := record.get("id", number)) not in (str, int):
         raise InputError("id must be text or a whole number")
-    claim = Claim(text, _texts(record, "assume"), _texts(record, "define"))
+    claim = Claim(text, shared.assume + _texts(record, "assume"), shared.define + _texts(record, "define"))
     if any(map(_SWALLOWED.search, (claim.text, *claim.assume, *claim.define))):
         raise InputError(
             "a backslash was read as an escape: write LaTeX between single quotes in TOML, and double each "
             "backslash in JSON"
         )
-    return str(id), claim
+    using = record.get("using")
+    cited = [str(each) if type(each) is int else each for each in using] if isinstance(using, list) else using
+    return str(id), claim, _texts({"using": cited}, "using")
 
 
 def _texts(record: dict[str, Any], key: str) -> tuple[str, ...]:

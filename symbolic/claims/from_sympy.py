@@ -15,6 +15,7 @@ from pacverify.formulas.names import NAME_PATTERN, canonical
 from pacverify.formulas.tree import (
     Binary,
     Binder,
+    BinderKind,
     Call,
     Chain,
     Constant,
@@ -34,9 +35,11 @@ _CONSTANTS: dict[Any, Expr] = {
     -sympy.oo: Negate(Constant("oo")),
 }
 _FUNCTIONS = {
-    **{getattr(sympy, name): name for name in ("exp", "log", "sinh", "cosh", "tanh")},
-    **{sympy.Abs: "abs", sympy.Min: "min", sympy.Max: "max"},
+    **{getattr(sympy, name): name for name in ("exp", "log", "sinh", "cosh", "tanh", "asinh", "atanh")},
+    **{getattr(sympy, name): name for name in ("floor", "factorial", "binomial", "gamma", "erf")},
+    **{sympy.Abs: "abs", sympy.Min: "min", sympy.Max: "max", sympy.ceiling: "ceil"},
 }
+_RANGED: dict[Any, BinderKind] = {sympy.Sum: "sum", sympy.Product: "prod", sympy.Integral: "integral"}
 # A symbol's own assumptions become the claim's, since SymPy has already used them. The first one counts.
 _SIGNS = {
     "zero": "=",
@@ -60,6 +63,14 @@ def as_claim(claim: Any, assume: tuple[Any, ...], define: tuple[Any, ...]) -> Cl
     return Claim(text, assumptions + reader.assumptions(), definitions)
 
 
+def _is_counted(symbol: Any) -> bool:
+    """Whether it ranges over all the integers of an interval."""
+    known = symbol.assumptions0
+    return bool(known.get("integer")) and not any(
+        map(known.get, ("zero", "even", "odd", "prime", "composite"))
+    )
+
+
 class _Reader:
     def __init__(self) -> None:
         self._symbols: dict[str, Any] = {}
@@ -69,7 +80,8 @@ class _Reader:
             name: next((sign for key, sign in _SIGNS.items() if symbol.assumptions0.get(key)), None)
             for name, symbol in self._symbols.items()
         }
-        return tuple(f"{name} {sign} 0" for name, sign in signs.items() if sign)
+        whole = [f"{name} in Z" for name, symbol in self._symbols.items() if _is_counted(symbol)]
+        return (*(f"{name} {sign} 0" for name, sign in signs.items() if sign), *whole)
 
     def text(self, given: Any) -> str:
         if isinstance(given, str):
@@ -94,8 +106,10 @@ class _Reader:
             raise InputError(f"two different SymPy symbols are both named {name}")
         known = symbol.assumptions0
         is_sparse = any(known.get(key) for key in ("rational", "irrational", "algebraic", "noninteger"))
-        if known.get("real") is False or (is_sparse and not known.get("zero")):
-            raise InputError(f"the symbol {name} must range over the reals or an interval of them")
+        if known.get("real") is False or (is_sparse and not (known.get("zero") or _is_counted(symbol))):
+            raise InputError(
+                f"the symbol {name} must range over the reals, the integers or an interval of them"
+            )
         return Name(name)
 
     def _joined(self, operator: Operator, parts: Any) -> Expr:
@@ -119,6 +133,13 @@ class _Reader:
             result = self._tree(node.expr)
             for symbol, order in node.variable_count:
                 result = derivative(result, self._name(symbol), self._tree(order))
+            return result
+        if node.func in _RANGED and all(len(limits) == 3 for limits in node.limits):
+            result = self._tree(node.function)
+            for symbol, *ends in node.limits:
+                result = Binder(
+                    _RANGED[node.func], (self._name(symbol).name,), result, tuple(map(self._tree, ends))
+                )
             return result
         if isinstance(node, sympy.Limit):
             body, symbol, point, direction = node.args

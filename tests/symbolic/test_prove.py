@@ -90,7 +90,7 @@ def test_sympy_relations():
         ("x = x", {"timeout": float("nan")}, "timeout"),
         (sympy.Integer(1) > 0, {}, "evaluated to True"),
         (sympy.sin(sympy.Symbol("x")) <= 2, {}, "sin"),
-        (sympy.Symbol("n", integer=True) ** 2 >= 1, {}, "range over the reals"),
+        (sympy.Symbol("n", even=True) ** 2 >= 1, {}, "range over the reals"),
     ],
 )
 def test_input_errors(claim, options, said):

@@ -152,7 +152,7 @@ class Builder(Transformer[Any, Chain]):
     def scripted(self, parts: list[Any]) -> Factor | Head:
         atom, *scripts = parts
         if isinstance(atom, Factor) and atom.shape == "brackets":
-            return replace(atom, after=lambda node: with_scripts(node, scripts))
+            return replace(atom, after=lambda node: with_scripts(node, scripts, bracketed=True))
         node = with_scripts(_value(atom), scripts)
         if isinstance(node, Name) and node.name.startswith("partial_"):
             return _derivative(Name(node.name.removeprefix("partial_"), span=node.span), None, span_of(node))

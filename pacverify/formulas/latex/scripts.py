@@ -39,8 +39,6 @@ def with_suffix(node: Expr, suffix: str | Subscripted, span: Span) -> Expr:
     """A name with a prime, a mark such as "hat", or a subscript."""
     reading = CURRENT.get()[1]
     if not isinstance(node, Name | Constant):
-        if isinstance(suffix, Subscripted) and suffix.stem in _PARTS:
-            return _part(node, _PARTS[suffix.stem], span)
         if reading.paper or (isinstance(node, Unknown) and node.name == "norm"):
             label, indices = suffix if isinstance(suffix, Subscripted) else (suffix.replace("'", "prime"), ())
             return unread_value(f"{getattr(node, 'name', 'marked')}_{label}", (node, *indices), span)
@@ -66,6 +64,11 @@ def _unicode_subscript(text: str) -> Subscripted:
     return Subscripted(text, (Number(Fraction(text)) if text.isdigit() else Name(text),) if is_index else ())
 
 
+def _sign_of_part(script: Lexeme) -> str:
+    sign: str = script.value if script.type == "PART" else _PARTS.get(getattr(script.value, "stem", ""), "")
+    return sign
+
+
 def _part(node: Expr, sign: str, span: Span) -> Expr:
     """(x)₊. Books differ on the sign of (x)₋."""
     if sign == "-":
@@ -79,7 +82,7 @@ def unread_value(name: str, parts: tuple[Expr, ...], span: Span) -> Expr:
     return Unknown(name, parts, span=span)
 
 
-def with_scripts(node: Expr, scripts: Sequence[Lexeme | Script]) -> Expr:
+def with_scripts(node: Expr, scripts: Sequence[Lexeme | Script], *, bracketed: bool = False) -> Expr:
     start, exponents = span_of(node).start, []
     for script in scripts:
         span = Span(start, script.end)
@@ -90,17 +93,15 @@ def with_scripts(node: Expr, scripts: Sequence[Lexeme | Script]) -> Expr:
                 node = _indexed_above(node, script.value, span)
             else:
                 exponents.append(script.value)
+        elif (sign := _sign_of_part(script)) and (bracketed or not isinstance(node, Name)):
+            node = _part(node, sign, span)
         elif script.type in ("SUBSCRIPT", "PRIME"):
             is_mark = script.type == "PRIME" or CURRENT.get()[0][script.start] == "^"
             is_read = is_mark or isinstance(script.value, Subscripted)
             node = with_suffix(node, script.value if is_read else _unicode_subscript(script.value), span)
         elif script.type == "PART":
-            is_label = isinstance(node, Name)  # v⁺
-            node = (
-                with_suffix(node, {"+": "plus", "-": "minus"}[script.value], span)
-                if is_label
-                else _part(node, script.value, span)
-            )
+            CURRENT.get()[1].unread[f"{getattr(node, 'name', '')}^{script.value}"] = None
+            node = with_suffix(node, {"+": "plus", "-": "minus"}[script.value], span)
         elif exponents or (script.type == "BANG" and isinstance(node, Call) and node.function == "factorial"):
             raise FormulaError("this sign needs brackets before it", Span(script.start, script.end))
         else:

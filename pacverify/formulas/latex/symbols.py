@@ -116,6 +116,10 @@ CLAIM_SYMBOLS: dict[str, tuple[str, str]] = {
     **_spellings(
         "NAME", {"top": r"\top \intercal", "R_bb": "ℝ", "Z_bb": "ℤ", "N_bb": "ℕ", "pi_var": r"\varpi"}
     ),
+    # Macros that nearly every author defines alike.
+    **_spellings(
+        "NAME", {"E_bb": r"\E \EE", "P_bb": r"\PP", "R_bb": r"\R \RR", "N_bb": r"\NN", "Z_bb": r"\Z \ZZ"}
+    ),
 }
 
 # Commands that change only the looks. A wrapper's argument is read as if it stood there alone.

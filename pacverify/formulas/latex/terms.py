@@ -16,7 +16,7 @@ from pacverify.formulas.latex.applications import applied
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.random_terms import without_means
-from pacverify.formulas.tree import Binary, Expr, Negate, Number, Operator
+from pacverify.formulas.tree import Binary, Expr, Name, Negate, Number, Operator
 
 
 @dataclass(slots=True)
@@ -164,8 +164,10 @@ class _Term:
             whole = head.apply(
                 (replace(first, after=None, shape="other").value,), Span(head.span.start, first.span.end)
             )
+            # Nobody brackets a lone name to raise it to a power.
             if first.after and (
-                not takes(Ambiguity.MEAN_OF_POWER) if is_closed else takes(Ambiguity.OUTER_POWER)
+                (isinstance(first.parts[0], Name) and not self.reading.paper)
+                or (not takes(Ambiguity.MEAN_OF_POWER) if is_closed else takes(Ambiguity.OUTER_POWER))
             ):
                 self.index += 1
                 return first.after(whole)

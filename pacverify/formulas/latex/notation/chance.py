@@ -25,7 +25,7 @@ from pacverify.formulas.latex.notation.tokens import (
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.latex.terms import Head
 from pacverify.formulas.random_terms import OUTCOME, SPACE, bare, indicator
-from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name
+from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Unknown, children
 
 _PLAIN_LETTERS = frozenset({"P", "I", "1", "chi", "I_bf", "P_bf"})  # these need an event that is plainly one
 _PARAMETER = re.compile(r"(rho|pi|mu|nu|theta|P|Q|D)(_.*|'*)")  # under an E, these name the law
@@ -103,8 +103,10 @@ class Chance(Binding):
             return inner, lambda binder: binder
 
         def conditioned(binder: Binder) -> Binder:
-            (law,), condition = binder.arguments, self.opaque(inner[bars[0] :])
-            if law == SPACE:
+            phrase = self.opaque(inner[bars[0] :])
+            # The law is itself random: it depends on the outcome outside this mean.
+            condition = Unknown(phrase.name, (*children(phrase), Name(OUTCOME)))
+            if binder.arguments == (SPACE,):
                 return replace(binder, arguments=(condition,))
             raise FormulaError("a condition under a named law is not read", span_of_tokens(group))
 
@@ -139,6 +141,10 @@ class Chance(Binding):
 
     def _of_event(self, kind: str, token: Lexeme, scripts: Scripts, tokens: Tokens) -> Built | None:
         group, is_plain = group_at(tokens, scripts.end), token.value in _PLAIN_LETTERS
+        is_plain &= not any(
+            other[:2] == token[:2] and holds_event(group_at(tokens, index + 1)) and token.type == "NAME"
+            for index, other in enumerate(tokens)
+        )  # once P(A ∪ B) is a probability, so is P(A)
         if scripts.above:
             return None
         if kind == "indicator" and scripts.below:

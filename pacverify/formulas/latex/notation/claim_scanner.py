@@ -9,7 +9,7 @@ from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import SKIPPED, Lexeme, Scanner, flat_subscript
 from pacverify.formulas.latex.symbols import CLAIM_SYMBOLS, SYMBOLS
 
-_WORDS = frozenset("KL Pr Prob Var var Cov cov Ber Bern Bernoulli Bin Binom Binomial Normal".split())  # noqa: SIM905
+_WORDS = "KL|Pr|Prob|Var|var|Cov|cov|Ber|Bern|Bernoulli|Bin|Binom|Binomial|Normal"
 _PHRASES = {
     **dict.fromkeys(("for all", "for every", "for any", "for each"), ("QUANTIFIER", "forall")),
     "and": ("LOGIC", "and"),
@@ -20,9 +20,10 @@ _PHRASES = {
 _KL = r"(?:\\(?:mathrm|text|textrm|operatorname|mathsf)\*?\{(?:kl|KL)\}|\{\\rm\ (?:kl|KL)\}|\\?kl(?![a-z]))"
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+(?![A-Za-z{]))"
 _SPECIAL = re.compile(
-    rf"""(?:{SKIPPED.replace(" ", "[ ]")})*+(?:
+    rf"""(?-x:{SKIPPED})*+(?:
     (?P<inverse>\\(?:overline|underline|bar)\{{{_KL}\}}(?:\^\{{-1\}})?
         |{_KL}(?:_\{{?[-+]\}}?\^\{{-1\}}|\^\{{-1(?:,\s*[-+]\}}|\}}(?:_(?:[-+]|\{{[-+]\}}))?)))
+    |(?P<named>(?:\\(?!Pr\b))?(?:{_WORDS})(?=\s*(?:\\!|\\left|\\[bB]igg?l?)*\s*[(\[_]))
     |(?P<one>\\(?:mathbf|mathbb|mathds|mathbbm|boldsymbol|bm|textbf)\s*(?:1|\{{1\}}))
     |(?P<bold>\\(?:mathbf|boldsymbol|bm|pmb)(?![A-Za-z])(?=\s*(?:\{{\s*{_LETTER}\s*\}}|{_LETTER}))
         |\\bf(?=\s*{_LETTER}\s*\}}))
@@ -33,6 +34,7 @@ _SPECIAL = re.compile(
     |(?P<transparent>\\(?:operatorname\*?|mathrm|mathit|mathsf|textnormal|text|mbox)\s*\{{
         (?=\s*(?:\$|\\(?![,;:!\ _]|rm|it|bf|sf|norm|up)[A-Za-z])))
     |(?P<label>\^\s*(?:\{{\s*)?\\(?:text|mathrm|textrm|mathsf|texttt|textsc)\s*\{{[A-Za-z][-A-Za-z\ .]+\}})
+    |(?P<side>\^[-+](?=\s*(?:[-+=<>,)\]]|\\(?:[lg]eq?|cdot|right)\b|$)))
     |(?P<tensor>\\otimes(?<=\^\{{\\otimes))
     |(?P<perp>\\perp(?:\\!)*\s*\\perp)
     |(?P<outside>\\not\s*\\in(?![A-Za-z]))
@@ -67,8 +69,9 @@ class _ClaimScanner(Scanner):
     def next_match(self) -> re.Match[str] | None:
         return _SPECIAL.match(self.text, self.position) or super().next_match()
 
-    def _known(self, word: str) -> str | None:
-        return super()._known(word) or ("NAME" if word in _WORDS else None)
+    def _named(self, word: str, start: int) -> None:
+        """Without the bracket, Pr would be P times r."""
+        self._emit("NAME", word.lstrip("\\"), start)
 
     def _inverse(self, spelling: str, start: int) -> None:
         is_lower = "underline" in spelling or "-" in spelling.replace("-1", "")

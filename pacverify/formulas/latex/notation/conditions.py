@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Container
+from itertools import pairwise
 
 from pacverify.core.errors import FormulaError, Span
 from pacverify.formulas import events
@@ -23,7 +24,7 @@ from pacverify.formulas.latex.notation.tokens import (
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.random_terms import opaque
-from pacverify.formulas.tree import Binary, Call, Chain, Expr, Name, Number, free_names
+from pacverify.formulas.tree import Binary, Call, Chain, Expr, Name, Number, Unknown, free_names
 from pacverify.formulas.unparse import unparse
 
 _LOGICAL = ("RELATION", "MEMBER", "LOGIC", "QUANTIFIER")
@@ -62,12 +63,19 @@ class Conditions(ABC):
     def inside(self, subscript: Lexeme) -> Tokens:
         tokens = scan_claim(self.text, self.reading, subscript.start + 1, subscript.end)
         comma = Lexeme("COMMA", ",", subscript.start, subscript.end)
-        return unbraced([comma if t.type == "ROW" else t for t in tokens if t.type not in ("GAP", "CELL")])
+        kept = [comma if t.type == "ROW" else t for t in tokens if t.type not in ("GAP", "CELL")]
+        # A word before a bracket is a function's name, as in X ∼ Ber(p); any other is a label.
+        calls = {
+            i for i, (word, after) in enumerate(pairwise(kept)) if (word.type, after.type) == ("TEXT", "OPEN")
+        }
+        return unbraced(
+            [token._replace(type="NAME") if i in calls else token for i, token in enumerate(kept)]
+        )
 
     def unread(self, span: Span) -> None:
         self.reading.unread[self.text[slice(*span)]] = None
 
-    def opaque(self, tokens: Tokens, bound: Container[str] = ()) -> Expr:
+    def opaque(self, tokens: Tokens, bound: Container[str] = ()) -> Name | Unknown:
         """An arbitrary function of the names in a phrase, known by the phrase's spelling."""
         span = span_of_tokens(tokens)
         self.unread(span)

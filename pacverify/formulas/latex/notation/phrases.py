@@ -125,7 +125,7 @@ class Phrases(Chance, Integrals):
             or token.value in self.reading.functions
             or token.value in self.reading.factors
         )
-        if token.value == "unread" or (token.type == "TEXT" and _UNREAD.fullmatch(token.value)):
+        if token.value == "unread" or (token.type in ("TEXT", "NAME") and _UNREAD.fullmatch(token.value)):
             return self._unread(tokens, index)
         if token.type == "FUNCTION" and self.reading.paper and self._is_marked(tokens, index):
             return self._unread(tokens, index, group_end(tokens, self._marks_end(tokens, index + 1)))

@@ -19,12 +19,14 @@ class Range(NamedTuple):
     variables: tuple[str, ...]
     arguments: tuple[Expr, ...] = ()
     mark: str = ""
+    is_whole: bool = False  # of an optimum
 
 
 def bind(kind: BinderKind, ranges: Sequence[Range], body: Expr) -> Binder:
     """The first range is outermost."""
     for each in reversed(ranges):
-        body = Binder(kind, each.variables, body, each.arguments, each.mark, span=body.span)
+        arguments, mark = ((events.integers(*each.arguments),), "") if each.is_whole else each[1:3]
+        body = Binder(kind, each.variables, body, arguments, mark, span=body.span)
     assert isinstance(body, Binder)
     return body
 
@@ -59,8 +61,7 @@ def read_ranges(kind: str, clauses: list[Expr], top: Expr | None) -> list[Range]
 def _ranged(kind: str, clause: Expr, top: Expr | None) -> Range | None:
     if isinstance(clause, Call) and clause.function == "=":
         names = names_in(clause.arguments[0])
-        is_counted = kind in _DISCRETE and len(names) == 1
-        return Range(names, (clause.arguments[1], top)) if top and is_counted else None
+        return _within(kind, names, Call(events.INTEGERS, (clause.arguments[1], top))) if top else None
     if top is not None:
         return None
     if isinstance(clause, Call) and clause.function == "in":
@@ -74,8 +75,14 @@ def _within(kind: str, names: tuple[str, ...], within: Expr) -> Range | None:
         return None
     if not isinstance(within, Call) or form not in (*events.INTERVALS, events.INTEGERS):
         return Range(names, (within,))
-    if names[1:] or (form == events.INTEGERS) != (kind in _DISCRETE):
+    if (
+        names[1:]
+        or (form != events.INTEGERS and kind in _DISCRETE)
+        or (form == events.INTEGERS and kind == "integral")
+    ):
         return None
+    if form == events.INTEGERS and kind not in _DISCRETE:
+        return Range(names, within.arguments, is_whole=True)
     return Range(names, within.arguments, _mark(kind, form))
 
 

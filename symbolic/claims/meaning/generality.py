@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
-from pacverify.formulas.events import ONE
+from pacverify.formulas.events import ONE, whole
 from pacverify.formulas.random_terms import APPLY, OUTCOME
 from pacverify.formulas.tree import (
     Binder,
@@ -23,8 +23,8 @@ from pacverify.formulas.tree import (
     walk,
     with_children,
 )
-from pacverify.symbolic.claims.assumptions import Assumed, Assumptions
 from pacverify.symbolic.claims.choices import Choices
+from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions
 from pacverify.symbolic.claims.statement import General
 
 _PARTICULAR = re.compile(r"pi|.*_(star|hat|bar|tilde|[0-9]+)(_.*)?|.*[0-9]")  # such as h*, ĥ and h₀
@@ -102,9 +102,7 @@ def _bare_names(link: Link) -> list[str]:
 def _constraints(name: str, link: Link, assumed: Assumptions) -> list[Link]:
     others = [each.link for each in assumed.relations if each.link != link and name not in each.variables]
     found = [other for other in others if name in other.variables and name not in _arguments(other)]
-    return found + [Link(Call("floor", (Name(name),)), "=", Name(name))] * (
-        name in assumed.integers and bool(found)
-    )
+    return found + [whole(Name(name))] * (name in assumed.integers and bool(found))
 
 
 def _shares_a_place(link: Link, names: list[str]) -> bool:

@@ -20,7 +20,7 @@ from pacverify.formulas.tree import (
     walk,
     with_children,
 )
-from pacverify.symbolic.claims.randomness import functions_in, is_capital, quantities_in
+from pacverify.symbolic.claims.meaning.randomness import functions_in, is_capital, quantities_in
 
 
 def with_hidden_dependence(root: Expr) -> Expr:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-DATA = Path(__file__).parent / "data"
-LEMMAS = Path(__file__).parents[2] / "examples" / "lemmas.toml"
+DATA = Path(__file__).parents[1] / "data"
+LEMMAS = Path(__file__).parents[3] / "examples" / "lemmas.toml"
 
 
 def verdicts(outcome):
@@ -47,13 +47,13 @@ def test_version_1_files_open(cli, tmp_path, name, encoding):
         ("a.jsonl", '{"claim": "x > 0", "assume": [1]}', "list of texts"),
         ("a.jsonl", '{"claim": "x > 0", "assume": ["1 < x < 0"]}', "a.jsonl:1: no point satisfies"),
         ("a.jsonl", '{"id": 1, "claim": "1 > 0"}\n{"id": 1, "claim": "2 > 0"}', "used twice"),
-        ("a.jsonl", '{"version": 2}', "upgrade"),
-        ("a.toml", "version = 2", "upgrade"),
+        ("a.jsonl", '{"version": 3}', "upgrade"),
+        ("a.toml", "version = 3", "upgrade"),
         ("a.toml", "", "holds no claim"),
         ("a.toml", '[[claims]]\nclaim = "1 > 0"\n[[claims]]\nclaim = "1 >"', "a.toml:3: the formula ends"),
         ("a.toml", '[[claims]]\nclaim = "\\lambda > 0"', "single quotes"),
         ("a.toml", '[[claims]]\nclaim = "\\frac12 > 0"', "single quotes"),
-        ("a.toml", 'assume = ["x > 0"]\n[[claims]]\nclaim = "x > 0"', "unknown key 'assume'"),
+        ("a.toml", 'version = 1\nassume = ["x > 0"]\n[[claims]]\nclaim = "x > 0"', "need version = 2"),
     ],
 )
 def test_a_bad_file_is_refused_at_its_place(cli, tmp_path, name, text, said):
@@ -89,3 +89,29 @@ def test_the_latex_compiles_and_an_id_stays_text(cli, tmp_path):
 )
 def test_odd_roots_and_two_spellings_of_a_letter(cli, claim, assume, status):
     assert cli("prove", claim, *assume).status == status
+
+
+def test_a_stored_claim_with_two_readings_is_undecided(cli, tmp_path):
+    claims = [{"claim": r"\operatorname{erfc}(x + y) = \operatorname{erfc}(y + x)"}, {"claim": "1 < 2"}]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, claims)))
+    outcome = cli("prove", tmp_path / "a.jsonl", "--format", "json")
+    assert (outcome.status, verdicts(outcome)) == (3, [("1", "undecided"), ("2", "proved")])
+    assert "unknown function erfc" in cli("prove", tmp_path / "a.jsonl").out
+
+
+def test_another_encoding_is_named(cli, tmp_path):
+    (tmp_path / "a.toml").write_text('id = "é"\nclaim = "1 < 2"', encoding="utf-16")
+    assert "16" in cli("prove", tmp_path / "a.toml").err
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "said"),
+    [
+        ("k < oo", "k in [0, oo]", "but refuted if k = oo"),
+        (r"p(x) \le 1", "0 < p < 1, 0 < x < 1", "two readings"),
+    ],
+)
+def test_readings_that_disagree_give_no_verdict(cli, claim, assume, said):
+    outcome = cli("prove", claim, "--assume", assume, "--timeout", 120)
+    assert outcome.status == 3
+    assert said in " ".join(outcome.out.split())

@@ -8,9 +8,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from pacverify.core.errors import shorten, suggestion
 from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.events import ONE
 from pacverify.formulas.functions import FUNCTIONS
+from pacverify.formulas.latex.applications import is_simple
 from pacverify.formulas.latex.readings import Reading, Subscripted
 from pacverify.formulas.names import GREEK
 from pacverify.formulas.random_terms import ABOUT_LAWS, APPLY, opaque
@@ -50,6 +52,7 @@ def named(parts: list[ClaimPart], reading: Reading) -> list[ClaimPart]:
     """The parts with every name in its role. Notation that stays arbitrary is added to `reading.unread`."""
     assumed = {_head(node) for part in parts if part.kind == "assume" for node in part.nodes}
     parts = _rewritten(parts, partial(_with_unknown_functions, reading, assumed))
+    _refuse_products([part for part in parts if not part.is_latex], Roles.of(trees_of(parts)), assumed)
     parts = _with_families(parts, reading)
     parts = [part.map(partial(_with_laws, reading, Roles.of(trees_of(parts)))) for part in parts]
     roles = Roles.of(trees_of(parts))
@@ -82,11 +85,28 @@ def _with_unknown_functions(reading: Reading, assumed: set[str], node: Expr) -> 
         _LETTER.fullmatch(name) or (name, len(node.arguments)) in _LAWS or name.startswith(("norm", "inner"))
     ):
         if not (reading.paper or name in assumed or (isinstance(node, Unknown) and reading.unread)):
-            return Call(name, node.arguments, span=node.span)  # which is then refused
+            if isinstance(node, Call):
+                return node  # the registry refuses it
+            hint = suggestion(name, FUNCTIONS) or f": define {name}(x), or write \\cdot for a product"
+            raise DoubtError(f"unknown function {shorten(name)}{hint}", node.span)
         reading.unread[name] = None
     if isinstance(node, Call) and node.primes:
         reading.unread[name := name + "'" * node.primes] = None
     return node if isinstance(node, Unknown) else Unknown(name, node.arguments, span=node.span)
+
+
+def _refuse_products(plain: list[ClaimPart], roles: Roles, assumed: set[str]) -> None:
+    """In the plain language r(1 - r) is a call, but it was hardly meant as one."""
+    for part in plain:
+        for node in [node for node in part.nodes if isinstance(node, Unknown) and not node.indices]:
+            looks_applied = any(
+                use.arguments[1:] or is_simple(use.arguments[0]) for use in roles.applied[node.name]
+            )
+            if node.name in roles.numbers or not (looks_applied or node.name in {*assumed, "f", "g"}):
+                cause = (
+                    f"unknown function {node.name}: define it, or for a product write * before the bracket"
+                )
+                raise DoubtError(cause, node.span, part.source)
 
 
 def _with_families(parts: list[ClaimPart], reading: Reading) -> list[ClaimPart]:
@@ -146,7 +166,7 @@ def _with_laws(reading: Reading, roles: Roles, tree: Expr) -> Expr:
         if node == Constant("pi") and role != "number" and "pi" in roles.laws:
             return Name("pi", span=node.span)
         is_divergence = isinstance(node, Call) and node.function == "KL" and "KL" not in reading.functions
-        if is_divergence and all(_is_number(part, roles) for part in children(node)):
+        if is_divergence and any(_is_number(part, roles) for part in children(node)):
             return Call("kl", tuple(inner), span=node.span)
         if (
             isinstance(new, Call)
@@ -204,6 +224,8 @@ def _with_values_applied(reading: Reading, roles: Roles, values: frozenset[str],
             return Unknown(APPLY, (Name(node.name), *node.arguments), node.indices, span=node.span)
         if node.name.partition("_")[0] in ("P", "p", "Pr") and not node.indices:
             reading.unread[unparse(node)] = None  # some probability
+    if isinstance(node, Call) and node.function == "holds" and "_bar" in _head(node.arguments[0]):
+        reading.unread[f"the bar of {_head(node.arguments[0])}"] = None  # perhaps a complement
     if isinstance(node, Call) and node.function == "abs" and _head(node.arguments[0]) in roles.sets:
         name = fresh_name("h", free_names(node))
         return Binder("sum", (name,), ONE, node.arguments, span=node.span)

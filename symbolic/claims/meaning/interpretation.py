@@ -16,15 +16,15 @@ from pacverify.formulas.roles import Roles
 from pacverify.formulas.tree import Chain, Expr, Link, Name, Unknown, substitute
 from pacverify.formulas.typeset import to_latex
 from pacverify.formulas.unparse import unparse
-from pacverify.symbolic.claims.assumptions import Assumptions, completed
-from pacverify.symbolic.claims.bound_names import check_ranges, held_constant, with_ranges
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.definitions import Definitions
-from pacverify.symbolic.claims.generality import generalised
-from pacverify.symbolic.claims.names import named
-from pacverify.symbolic.claims.paper_conventions import random_in_paper, with_hidden_dependence
+from pacverify.symbolic.claims.meaning.assumptions import Assumptions, completed
+from pacverify.symbolic.claims.meaning.bound_names import check_ranges, held_constant, with_ranges
+from pacverify.symbolic.claims.meaning.generality import generalised
+from pacverify.symbolic.claims.meaning.names import named
+from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
+from pacverify.symbolic.claims.meaning.randomness import random_names, with_outcomes
 from pacverify.symbolic.claims.parts import ClaimPart, trees_of, within
-from pacverify.symbolic.claims.randomness import random_names, with_outcomes
 from pacverify.symbolic.claims.statement import Distributed, General, Statement
 
 MAX_LINKS = 100
@@ -54,6 +54,8 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
     with within("claim", parts[0].source):
         _check_chain(parts[0])
     parts = [_completed(part, choices) for part in named(parts, reading)]
+    roles = Roles.of(trees_of(parts))
+    parts = [part.map(lambda tree: with_ranges(tree, roles, reading)) for part in parts]
     if reading.paper:
         parts = [part.map(with_hidden_dependence) for part in parts]
     shown = [step for part in parts[1:] if not reading.paper for step in _as_read(part)]
@@ -65,7 +67,6 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
             for clause in part.trees:
                 assumed.add(clause, number)
     roles = Roles.of(trees_of([claim, *assume]))
-    claim = claim.map(lambda side: with_ranges(side, roles))
     with within("claim", claim.source):
         check_ranges(claim.trees, assumed, reading)
         shown += [_remark(words) for words in held_constant(claim, assumed, reading)]

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pacverify.core.errors import Span
 from pacverify.formulas.doubts import DoubtError
-from pacverify.formulas.events import INFINITY, MINUS_INFINITY, ONE
+from pacverify.formulas.events import INFINITY, INTEGERS, MINUS_INFINITY, ONE, integers
 from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.random_terms import is_bare
@@ -24,32 +25,56 @@ from pacverify.formulas.tree import (
     with_children,
 )
 from pacverify.formulas.unparse import unparse
-from pacverify.symbolic.claims.assumptions import Assumptions
+from pacverify.symbolic.claims.meaning.assumptions import Assumptions
 from pacverify.symbolic.claims.parts import ClaimPart
 
 _OPTIMA = ("sup", "inf", "maximum", "minimum")
+_UNSAID = Span(0, 0)  # the place of an optimum whose range was supplied
 
 
-def with_ranges(root: Expr, roles: Roles) -> Expr:
-    """An optimum over a number whose range is unsaid is over the reals, as any variable is."""
+def with_ranges(root: Expr, roles: Roles, reading: Reading) -> Expr:
+    """An optimum over an index is over integers. One over a number with no range is over the reals."""
 
     def combine(node: Expr, parts: list[Expr]) -> Expr:
         node = with_children(node, parts)
-        is_unsaid = isinstance(node, Binder) and node.kind in _OPTIMA and not node.arguments
-        if (
-            isinstance(node, Binder)
-            and is_unsaid
-            and not node.variables[1:]
-            and node.variable in roles.numbers
-        ):
-            return replace(
-                node,
-                arguments=(MINUS_INFINITY, INFINITY),
-                span=node.span and node.span._replace(end=node.span.start),
-            )
+        if isinstance(node, Call) and node.function in ("<", "<=", ">", ">="):
+            return _without_extreme(node)
+        if not (isinstance(node, Binder) and node.kind in _OPTIMA and not node.variables[1:]):
+            return node
+        if not node.arguments and node.variable in roles.numbers and not (reading.paper or _is_index(node)):
+            return replace(node, arguments=(MINUS_INFINITY, INFINITY), span=_UNSAID)
+        if node.arguments[1:] and node.mark[:1] == "[" and (_is_index(node) or node.variable in "ijkmn"):
+            last = node.arguments[1]
+            last = Binary("-", last, ONE) if node.mark == "[)" and last != INFINITY else last
+            return replace(node, arguments=(integers(node.arguments[0], last),), mark="")
         return node
 
-    return fold(root, combine)
+    result = fold(root, combine)
+    if any(isinstance(node, Unknown) and node.name == INTEGERS for node in walk(result)):
+        reading.unread["an optimum over integers"] = None
+    return result
+
+
+def _is_index(binder: Binder) -> bool:
+    members = [node for node in walk(binder.body) if isinstance(node, Unknown)]
+    return any(Name(binder.variable) in node.arguments[: node.indices] for node in members)
+
+
+def _without_extreme(comparison: Call) -> Expr:
+    """maxᵢ Xᵢ > t is the event that some Xᵢ > t."""
+    extreme, level = comparison.arguments
+    within = (
+        extreme.arguments[0]
+        if isinstance(extreme, Binder) and extreme.kind in _OPTIMA and extreme.arguments
+        else level
+    )
+    if not (isinstance(extreme, Binder) and isinstance(within, Unknown) and within.name == INTEGERS):
+        return comparison
+    if extreme.variable in free_names(level) or within.arguments[1] == INFINITY:
+        return comparison
+    is_some = (extreme.kind in ("sup", "maximum")) == (comparison.function[0] == ">")
+    body = replace(comparison, arguments=(extreme.body, level))
+    return Binder("exists" if is_some else "forall", extreme.variables, body, within.arguments)
 
 
 def check_ranges(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) -> None:
@@ -73,7 +98,7 @@ def check_ranges(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) 
     limited = {n for link in links for s in link[::2] for n in _as_numbers(s)} - free
     for binder in [node for node in nodes if isinstance(node, Binder) and not is_bare(node)]:
         is_mean = binder.kind in ("E", "Var")
-        is_unsaid = not binder.arguments or (binder.span and binder.span.start == binder.span.end)
+        is_unsaid = not binder.arguments or binder.span == _UNSAID
         if (is_mean or is_unsaid) and (names := limited.intersection(binder.variables)) and not reading.paper:
             cause = f"{min(names)} is bound here, so the assumption about it does not reach it"
             raise DoubtError(

@@ -22,8 +22,8 @@ from pacverify.formulas.tree import (
     walk,
     with_children,
 )
-from pacverify.symbolic.claims.assumptions import Assumptions
 from pacverify.symbolic.claims.choices import Choices
+from pacverify.symbolic.claims.meaning.assumptions import Assumptions
 
 _USUALLY_RANDOM = frozenset({"X", "Y", "Z", "W", "U", "V", "S", "A", "B"})
 _OFTEN_RANDOM = frozenset({"x", "y", "z", "xi"})
@@ -96,15 +96,19 @@ def _without_a_capital(
     inner = [name for name in names if name not in status and name not in outside]
     if estimates := [name for name in functions if "_hat" in name and mean.arguments[0] == Name("Ω")]:
         return estimates
-    candidates = inner or [name for name in functions if name not in outside]
-    if not candidates:
-        candidates = [
-            name for name in names if name not in status and _letter(name) in _OFTEN_RANDOM
-        ] + functions
-        groups = [[], *([name] for name in candidates)]
+    unknowns = [node for node in walk(mean.body) if isinstance(node, Unknown)]
+    points = [name for name in inner if any(Name(name) in node.arguments for node in unknowns)]
+    hidden = [name for name in functions if name not in outside]
+    if likely := [name for name in inner if _letter(name) in _OFTEN_RANDOM]:
+        groups = [likely]
+    elif points or hidden:
+        groups = [group for group in (points, hidden) if group]
+    elif inner:
+        groups = [inner, *([name] for name in inner if inner[1:])]
     else:
-        likely = [name for name in candidates if _letter(name) in _OFTEN_RANDOM]
-        groups = [likely] if likely else [candidates, *([name] for name in candidates if candidates[1:])]
+        others = [name for name in names if name not in status and _letter(name) in _OFTEN_RANDOM]
+        groups = [[], *([name] for name in others + functions)]
+    candidates = list(dict.fromkeys(name for group in groups for name in group))
     options = [f"what is random there is {', '.join(group) or 'nothing'}" for group in groups]
     advice = f"say which of {', '.join(candidates)} is random, as in random({(candidates or ['x'])[0]})"
     return groups[choices.pick(advice, options)] if groups[1:] else groups[0]

@@ -1,0 +1,61 @@
+"""Earlier claims as lemmas: what a proved statement gives to a later one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from pacverify.core.errors import InputError
+from pacverify.formulas.events import whole
+from pacverify.formulas.tree import Link, Name, Relation, free_names
+from pacverify.symbolic.claims.statement import General, Statement
+
+
+def with_lemmas(statement: Statement, proved: Mapping[str, Statement]) -> Statement:
+    """The statement, in each of its readings, with these proved ones to cite by their labels."""
+    cited = [each for label, lemma in proved.items() for each in _as_premises(label, lemma, statement)]
+    others = [other for other in statement.others if all(fits(lemma, other) for lemma in proved.values())]
+    return replace(
+        statement,
+        general=(*statement.general, *cited),
+        others=tuple(with_lemmas(other, proved) if other in others else other for other in statement.others),
+    )
+
+
+def fits(lemma: Statement, user: Statement) -> bool:
+    """What a lemma assumes of functions and laws cannot be a guard, so its user must assume it too."""
+    families = lemma.integers - set(lemma.variables)
+    pairs = zip(_standing(lemma), _standing(user), strict=True)
+    return all(set(needed) <= set(given) for needed, given in pairs) and families <= user.integers
+
+
+def _standing(statement: Statement) -> tuple[tuple[object, ...], ...]:
+    assumed = tuple(each for each in statement.general if not each.label)
+    return assumed, statement.distributed, statement.independent, statement.identical
+
+
+def _as_premises(label: str, lemma: Statement, user: Statement) -> Iterator[General]:
+    """Each link, for all values of those variables that only the lemma's guards constrain."""
+    if not fits(lemma, user):
+        raise InputError(f"{label} assumes something of a function or a law that this claim does not")
+    fixed = {name for _, law in lemma.distributed for name in free_names(law)}
+    for each in lemma.general:
+        names = {name for link in (each.link, *each.guards) for name in link.variables}
+        fixed |= set() if each.label else names - set(each.variables)
+    counted = [name for name in lemma.variables if name in lemma.integers]
+    needed = [*lemma.hypotheses, *(whole(Name(name)) for name in counted)]
+    given = {*user.hypotheses, *(whole(Name(name)) for name in user.integers)}
+    for link in [*lemma.links, *_end_to_end(lemma.links)]:
+        variables = tuple(name for name in link.variables if name not in fixed)
+        guards = [need for need in needed if need not in given or set(need.variables) & set(variables)]
+        yield General(variables, link, tuple(guards), label)
+
+
+def _end_to_end(links: tuple[Link, ...]) -> list[Link]:
+    """a ≤ b < c gives a < c."""
+    signs = {link.relation for link in links}
+    orders: tuple[tuple[Relation, ...], ...] = (("=", "<=", "<"), ("=", ">=", ">"))
+    for order in orders:
+        if links[1:] and signs <= set(order):
+            return [Link(links[0].left, max(signs, key=order.index), links[-1].right)]
+    return []
