@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pacverify.audit.pdf.tables import Quotation
 
-CONSTANTS = ("n", "delta", "mc_samples", "mc_delta")
+CONSTANTS = ("n", "delta", "mc_samples", "mc_delta", "prior_share")
 _MAX_CANDIDATES = 6
 _CONTEXT = 170  # characters quoted on each side of the value
 
@@ -25,6 +25,10 @@ _MONTE_CARLO = re.compile(
 _OF_DATA = re.compile(r"train|sample size|data ?set|" + _ITEMS, re.I)
 _OF_NETWORK = re.compile(r" ?(?:hidden|nodes|neurons|units|layers|epochs|iterations|steps|test)")
 _CONFIDENCE = re.compile(r"confidence|probability|bound|certificate", re.I)
+_SHARE = re.compile(r"(?P<value>(?<![\d.])[1-9]\d? ?%|\bhalf\b)")
+_LEARNT_PRIOR = re.compile(
+    r"(?=.*\bpriors?\b)(?=.*(?:subset|of the (?:training )?(?:data|set|sample|examples)))"
+)
 _SYMBOL = re.compile(
     rf"(?<![\w−-])(?<![−-] )(?P<symbol>[A-Za-zδβα\ufffd]|\|S\|)(?P<mark>′|'|[_^]\w+)? ?= ?{_NUMBER}"
 )
@@ -86,7 +90,8 @@ def for_table(found: list[ConstantCandidate], page: int, caption: str) -> dict[s
     )
     chosen: dict[str, dict[str, ConstantCandidate]] = {name: {} for name in CONSTANTS}
     for candidate in ranked:
-        chosen[candidate.name].setdefault(candidate.value, candidate)
+        is_quoted = candidate.name == "prior_share"
+        chosen[candidate.name].setdefault(str(candidate.page) if is_quoted else candidate.value, candidate)
     return {name: list(values.values())[:_MAX_CANDIDATES] for name, values in chosen.items()}
 
 
@@ -111,6 +116,8 @@ def _statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
             yield "n", match
         elif symbol in "nmNM" and re.search("δ′", text):
             yield "mc_samples", match
+    if _LEARNT_PRIOR.match(text):
+        yield from (("prior_share", match) for match in _SHARE.finditer(text))
     for name, pattern in _PHRASES:
         if name != "confidence" or len(_CONFIDENCE.findall(text)) > 1 or "hold" in text:
             yield from ((name, match) for match in pattern.finditer(text))
@@ -118,6 +125,8 @@ def _statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 def _value(name: str, text: str) -> str:
     """The plain decimal, or nothing if the constant cannot have that value."""
+    if name == "prior_share":  # of the data, which the bound may not use again; it is only quoted
+        return text.replace(" ", "").replace("half", "50%")
     is_count = name in ("n", "mc_samples")
     if is_count and re.fullmatch(r"[1-9]\d{0,2}(?:(?:, ?|[. ])\d{3})+", text):
         text = re.sub(r"\D", "", text)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from pacverify.audit.tables.read.headings import meaning
 
-_BOUND = re.compile(r"\b(?:bounds?|bnd|cert|certif\w*|guarantees?)\b", re.I)
+_BOUND = re.compile(
+    r"\b(?:bounds?|bnd|cert|certif\w*|guarantees?|PAC.?Bayes.(?:cost|risk|kl)|PB.?kl|Seeger|Catoni)\b", re.I
+)
 _LOSS = r"(?:risks?|err|errors?|loss|losses)\b"
 _ROLES = {
     "kl_per_n": re.compile(r"\b(?:KL|D_KL)\b ?(?:\([^)]*\))? ?/ ?[nmN]\b"),

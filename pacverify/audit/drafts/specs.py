@@ -14,7 +14,7 @@ from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 
 _MEANINGS = {
-    "n": "the sample size, without any examples that the prior was learnt on",
+    "n": "the size of the sample that the bound is computed on",
     "delta": "the bound's failure probability",
     "mc_samples": "the Monte Carlo sample",
     "mc_delta": "δ′, the Monte Carlo correction's failure probability",
@@ -39,6 +39,7 @@ def draft_spec(prospect: Prospect, paper: str) -> str:
         "",
         "[set]",
         *_constants(prospect),
+        *_prior_shares(prospect),
         *_group(prospect),
     ]
     if not prospect.bounds:
@@ -74,7 +75,8 @@ def _formula(prospect: Prospect) -> Iterator[str]:
 
 
 def _constants(prospect: Prospect) -> Iterator[str]:
-    for name, candidates in prospect.candidates.items():
+    for name in _MEANINGS:
+        candidates = prospect.candidates[name]
         if prospect.has(name) or (name.startswith("mc_") and not candidates):
             continue
         is_used = name in ("n", "delta") and not prospect.has_only_complexity
@@ -93,6 +95,13 @@ def _constants(prospect: Prospect) -> Iterator[str]:
         if not candidates:
             yield f"# {name} ="
         yield ""
+
+
+def _prior_shares(prospect: Prospect) -> Iterator[str]:
+    nearest = sorted(prospect.candidates["prior_share"], key=lambda one: abs(one.page - prospect.source.page))
+    if nearest:
+        yield _comment("Data that a prior was learnt on does not count toward n:")
+        yield from (_comment(f'Page {one.page}: "{one.sentence}"', "  ") for one in nearest[:2])
 
 
 def _group(prospect: Prospect) -> Iterator[str]:

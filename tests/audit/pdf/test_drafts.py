@@ -114,6 +114,7 @@ def test_prime_and_power_in_a_sentence(paper):
         ("The confidence parameters were β′ = 0.01 and β = 0.025.", {"mc_delta": "0.01", "delta": "0.025"}),
         ("All bounds hold with probability 1 − δ = 0.95.", {"delta": "0.05"}),
         ("The bounds hold with 99% confidence.", {"delta": "0.01"}),
+        ("The prior is learnt on half of the data.", {"prior_share": "50%"}),
         ("We trained a network with n = 1200 hidden nodes.", {}),
         ("We use δ = 0.05/k for each.", {}),
         ("The step size is β = 0.1.", {}),

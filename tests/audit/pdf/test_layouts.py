@@ -124,6 +124,10 @@ def test_a_label_whose_rows_are_unclear_is_doubtful(paper):
     assert not all(cell.text for cell in cells)
 
 
+def test_a_label_in_the_last_row_is_its_own(paper):
+    assert [cell.text for cell in labelled(paper, {4: ("Average", 4)})] == ["", "", "", "", "Average"]
+
+
 def test_an_empty_number_is_not_filled_in(paper):
     rows = [["a", "0.30", "0.10"], ["b", "", "0.20"], ["c", "0.50", ""]]
     assert paper.captioned(HEADER, rows).only_table().rows == rows

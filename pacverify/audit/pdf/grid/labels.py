@@ -43,7 +43,11 @@ def spread(
         return found
     if ruled and len(cells) == 1 and (early or not level or 0 < nearest[0] < len(rows) - 1):
         return [[cells[0]] for _ in rows]
-    if ruled and is_label and level and _is_one_label(cells, nearest, len(rows)):
+    in_one_go = len(cells) > 1 and all(
+        0 < abs(one.first - other.last) < 5
+        for other, one in pairwise(sorted(cells, key=lambda cell: cell.first))
+    )
+    if ruled and is_label and (in_one_go or (level and _is_one_label(cells, nearest, len(rows)))):
         return [[joined(cells)] for _ in rows]
     if level and not early:
         return found

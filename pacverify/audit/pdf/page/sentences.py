@@ -12,7 +12,7 @@ from pacverify.audit.pdf.page.words import Word, phrases, running_text, words
 
 _END = re.compile(r"(?<!\bal)(?<!\b[a-zA-Z])(?<!\bEq)(?<!\bFig)(?<!\bSec)[.?!]\s+(?=[A-Z])")
 _FIGURE = re.compile(
-    r"[=≈]\s*(?:\d\d|\d?[.:]\d|\de)|\d ?%|0\.(?:0|9)|\b(?!19\d\d|20[012][1-9]|20[12]0)\d{3}|\d[kK]\b"
+    r"[=≈]\s*(?:\d\d|\d?[.:]\d|\de)|\d ?%|0\.(?:0|9)|\b(?!19\d\d|20[012][1-9]|20[12]0)\d{3}|\d[kK]\b|\bhalf\b"
 )
 _MAX_LENGTH = 900  # characters; anything longer is a table or a display
 
