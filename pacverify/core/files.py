@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import re
@@ -19,6 +20,7 @@ STANDARD_INPUT = "<stdin>"
 FilePath = str | os.PathLike[str]
 
 _HEAD_BYTES = 1 << 21  # the encoding of a streamed file is that of its start
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BINARY = re.compile(r"[\x00-\x06]")
 
 
@@ -67,6 +69,8 @@ def decode_text(data: bytes, name: str) -> TextFile:
     """The one place where bytes become text."""
     from bs4.dammit import UnicodeDammit
 
+    if data in _EMPTY:  # the library would log a complaint
+        return TextFile(name, "", "utf-8")
     # Not a statistical detector: those take valid UTF-8 that is full of mathematical signs for a code page.
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = found.unicode_markup or ""

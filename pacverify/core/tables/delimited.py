@@ -15,13 +15,14 @@ from pacverify.core.tables.rows import SAMPLE_LINES, Grid, Known, Row, find_head
 from pacverify.core.tables.spaced import spaced_grid
 
 _SEPARATORS = "\t;,|"  # in order of preference
+_NO_ROW = re.compile(r"```.*|[ |+]*+[-=]{3}[-=+| ]*+")  # a code fence, or a rule
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 
 
 def delimited_grid(lines: Iterable[str], name: str, known: Known) -> Grid:
     """Only the first few lines are held in memory."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DIGITS))
-    source = ("" if text.startswith("```") else text for text in lines)  # pasted in a fence
+    source = ("" if _NO_ROW.fullmatch(text) else text for text in lines)
     first = list(islice(source, SAMPLE_LINES))
     separators = _SEPARATORS
     if first and (declared := _DECLARATION.fullmatch(first[0].lstrip("\ufeff").strip("\r\n "))):

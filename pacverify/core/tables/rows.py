@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from pacverify.core.tables.cells import Mark
+from pacverify.core.tables.cells import Mark, is_missing
 
 Known = Callable[[str], bool]  # whether a heading is one that the caller expects
 
 SAMPLE_LINES = 200  # the format and the header are found in this many lines
-SUMMARY = re.compile(r"(?:grand |sub)?(?:total|sum|mean|average|avg|median|std)s?[.:]?", re.IGNORECASE)
-SUMS_UP = "the row sums up the rows above it"
-_PLAIN_UNIT = r"nats?|samples|examples|count|fraction|probability|unitless|[-–—]"  # which changes no number
-_NUMBER_LIKE = re.compile(r"(?:[a-z][\w.]*\(|\W*)\d(?:\(.*|,\s*\w+=.*|(?:[\W\d]|[ex](?![a-z]))*)", re.I)
-_UNIT = re.compile(
-    rf"[(\[](?:in )?([^()\[\]]*)[)\]]|(?:in )?(%|percent|bits?|m?s|min|h|{_PLAIN_UNIT}|)", re.IGNORECASE
+SUMMARY = re.compile(
+    r"(?:overall|(?:grand |sub|overall )?(?:total|sum|mean|average|avg|median|std)s?)[.:]?"
+    r"(?: *(?:\(|±|\+/-| (?:over|of|across) ).*)?",
+    re.IGNORECASE,
 )
+SUMS_UP = "the row sums up the rows above it"
+_PLAIN_UNIT = (
+    r"nats?|samples|examples|count|fraction|probability|prob\.?|unitless|[-–—]"  # which changes no number
+)
+_NUMBER_LIKE = re.compile(r"(?:[a-z][\w.]*\(|\W*)\d(?:\(.*|,\s*\w+=.*|(?:[\W\d]|[ex](?![a-z]))*)", re.I)
+_UNIT = re.compile(rf"(?:in )?(?:%|percent|bits?|m?s|min|h|{_PLAIN_UNIT})", re.IGNORECASE)
 _UNITS_LABEL = re.compile(r"\W*units?\W*", re.IGNORECASE)
 
 _PERCENT_UNIT = re.compile(
@@ -56,7 +61,9 @@ def holds_numbers(cells: Iterable[str]) -> bool:
 
 
 def is_summary(cells: Iterable[str]) -> bool:
-    return bool(SUMMARY.fullmatch(next(filter(None, cells), "")))
+    """Whether a row is labelled as a total, perhaps after an index."""
+    first, second, *_ = (*islice(filter(None, cells), 2), "", "")
+    return bool(SUMMARY.fullmatch(second if first.isdecimal() else first))
 
 
 def without_unit(heading: str) -> tuple[str, bool]:
@@ -75,13 +82,18 @@ def with_units(headings: Sequence[str], cells: Sequence[str]) -> list[str] | Non
     >>> with_units(["Net", "Bound", "KL"], ["Unit", "%", "[nat]"])
     ['Net', 'Bound (%)', 'KL (nat)']
     """
-    labelled = bool(cells and _UNITS_LABEL.fullmatch(cells[0]))
-    units = []
-    for cell in [""] * labelled + list(cells[labelled:]):
-        match = _UNIT.fullmatch(cell)
-        if (not match and not labelled) or (is_numeric(cell) and cell not in ("[1]", "(1)")):
-            return None
-        units.append(((match[1] or match[2] or "") if match else cell).strip())
+    units = [re.sub(r"^[(\[](?:in )?(.*)[)\]]$", r"\1", cell) for cell in cells]
+    if not cells or any(
+        is_numeric(cell) for cell, unit in zip(cells, units, strict=True) if cell == unit or "." in unit
+    ):
+        return None
+    # A unit that is not known is joined on too, so that its column is asked about and not misread.
+    if labelled := not cells[0] or _UNITS_LABEL.fullmatch(cells[0]):
+        units[0] = ""
+    said = [unit for unit in units if unit not in "-–—1"]
+    known = any(_UNIT.fullmatch(unit) for unit in units[len(units) > 1 :] if unit in said)
+    if (said and not labelled and not known) or any(map(is_missing, said)):
+        return None
     units = ["" if unit in "-–—1" else unit for unit in units] + [""] * len(headings)
     return [heading + f" ({unit})" * bool(unit) for heading, unit in zip(headings, units, strict=False)]
 
@@ -114,7 +126,13 @@ def find_header(rows: Sequence[Row], known: Known) -> int | None:
         recognised = across[position]
         # A header never follows a row of data as full as itself: that row would be lost as a title.
         if (recognised > numeric[position] or not numeric[position]) and filled[position] > fullest_data:
-            if ranks and with_units(row.cells, row.cells):
+            if (
+                ranks
+                and not recognised
+                and position - 1 in ranks
+                and filled[position - 1] >= max(2, filled[position])
+                and with_units(row.cells, row.cells)
+            ):
                 continue
             comment = row.cells[0].startswith("# ")
             leads_data = numeric[position + 1 : position + 2] == [True]

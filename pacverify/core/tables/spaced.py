@@ -17,6 +17,7 @@ _GAP = re.compile(r"\s{2,}|\t")
 _RULE = re.compile(r"[-=_─━+\s]*")
 # A deviation, a percent sign or a power of ten belongs to the number before it.
 _WORD = re.compile(r"\S+(?:(?:(?<=[±×])|\s*+(?:±|\+/-|×))\s*+\S+|\s+%(?!\S)|\s+\([^()]*\)%?(?!\S))*")
+_GROUP = re.compile(r"0[0-9]{2}")
 _MAX_LINE = 5_000
 
 
@@ -25,10 +26,11 @@ def spaced_grid(first: list[str], rest: Iterator[str], known: Known) -> Grid | N
     lines = [(at, text) for at, text in enumerate(first, 1) if not _RULE.fullmatch(text)]
     counts = [sum(map(is_numeric, _words(text))) for _, text in lines]
     data = [at for at, count in enumerate(counts) if count > 1 and _is_value(_words(lines[at][1])[-1])]
-    if not data or not data[0]:
+    others = sorted(set(range(data[-1] if data else 0)) - set(data))
+    if not others:
         return None
-    top = max(range(data[0]), key=lambda at: (sum(map(known, _headings(lines[at][1], known))), at))
-    (line, heading), body = lines[top], [lines[at][1] for at in data]
+    top = max(others, key=lambda at: (sum(map(known, _headings(lines[at][1], known))), at < data[0], at))
+    (line, heading), body = lines[top], [lines[at][1] for at in data if at > top]
     if len(words := _headings(heading, known)) < 2:
         return None
     split: Callable[[str], list[str]] = _between_gaps
@@ -48,10 +50,13 @@ def spaced_grid(first: list[str], rest: Iterator[str], known: Known) -> Grid | N
             if not _RULE.fullmatch(text) and text != heading:
                 cells = split(text)
                 fault = f"the row splits at its spaces into {len(cells)} cells, and the others into {width}"
-                yield Row(at, cells, fault * (len(cells) not in (1, width)))
+                if len(cells) in (1, width):
+                    fault = "a space may group the digits of a number" * any(map(_GROUP.fullmatch, cells[1:]))
+                yield Row(at, cells, fault)
 
     mark = decimal_mark(cell for text in body for cell in split(text))
-    return Grid(Row(line, headings), rows(), mark, " ")
+    above = tuple(Row(at, _words(text)) for at, text in lines[:top])
+    return Grid(Row(line, headings), rows(), mark, " ", above)
 
 
 def _commonest(rows: Iterator[list[str]]) -> int:

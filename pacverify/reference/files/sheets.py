@@ -20,7 +20,7 @@ _POWER = re.compile(r"\\times10\^\{(-?[0-9]+)\}")
 
 
 def _key(heading: str) -> str:
-    return canonical(without_unit(heading.strip("#`$*\\ "))[0].strip("$"))
+    return canonical(without_unit(heading.strip("#`$*\\ "))[0].strip("$").replace(" ", "_"))
 
 
 class Sheet:

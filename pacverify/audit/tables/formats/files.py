@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate, chain, repeat
 from pathlib import Path
 
-from pacverify.audit.tables.read.headings import is_known
+from pacverify.audit.tables.read.headings import is_known, meaning
 from pacverify.audit.tables.read.markup import BEGIN_TABLE, latex_text
 from pacverify.audit.tables.read.table import Table, TableRow, assemble, data_lines
 from pacverify.core.errors import InputError
@@ -21,6 +22,8 @@ _OWN_SPEC = re.compile(
     r"|<!-- pacverify spec *\n(?P<markdown>(?:(?!-->).*\n)++)-->)",
     re.MULTILINE,
 )
+_HELD_OUT = re.compile(r"\b(?:test|val|held|hold|true|population)", re.IGNORECASE)
+_SCALING = re.compile(r"[(\[]?(?:%|percent|bits?)[)\]]?", re.IGNORECASE)
 SUFFIXES = frozenset((*_WORKBOOKS, *_UNREAD, *_NOT_LATEX, ".pdf"))  # never documents
 
 
@@ -64,7 +67,7 @@ def carries_spec(path: str) -> bool:
 
 def _from_grid(grid: Grid, name: str) -> list[Table]:
     if grid.separator:
-        headings, rows = grid.header.cells, (TableRow(*row) for row in grid.rows)
+        headings, rows = _with_groups(grid), (TableRow(*row) for row in grid.rows)
     else:
         # Markdown may hold mathematics, and the last row of JSON Lines may still add a heading.
         listed = [TableRow(row.line, _shown(row.cells), row.fault) for row in grid.rows]
@@ -74,6 +77,22 @@ def _from_grid(grid: Grid, name: str) -> list[Table]:
     if grid.separator == " ":
         tables[0].notes = ("The table has no separators, so it was split at its spaces; check the columns.",)
     return tables
+
+
+def _with_groups(grid: Grid) -> list[str]:
+    """The headings, with what the line above them adds if that changes a meaning: units, or a test set."""
+    headings = grid.header.cells
+    if not grid.above or (above := grid.above[-1]).line != grid.header.line - 1 or above.cells[0]:
+        return headings
+    groups = accumulate([*above.cells, *[""] * len(headings)], lambda left, own: own or left)
+    return [
+        f"{group} {heading}"
+        if _HELD_OUT.search(group) and meaning(heading) in ("risk", "accuracy")
+        else f"{heading} ({own.strip('()[]')})"
+        if _SCALING.fullmatch(own)
+        else heading
+        for heading, group, own in zip(headings, groups, chain(above.cells, repeat("")), strict=False)
+    ]
 
 
 def _shown(cells: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from typing import TypeVar
 from pacverify.audit.tables.read.headings import find_column, folded, key, listing, meaning
 from pacverify.audit.tables.read.table import MAX_COLUMNS, ONLY_A_LABEL, Table, TableRow, refuse_totals
 from pacverify.core.errors import InputError, shorten
-from pacverify.core.tables.rows import holds_numbers
+from pacverify.core.tables.rows import holds_numbers, is_numeric, with_units
 
 T = TypeVar("T")
 _SECTION = -1  # in place of a column: the line across the table above a row
@@ -29,7 +29,8 @@ def lies_on_its_side(table: Table, wanted: Sequence[str]) -> bool:
         return False
     if any(is_bound(heading) and table.has_numbers(at) for at, heading in enumerate(table.headings)):
         return False
-    return any(is_bound(record.cells[0]) for record in table.records)
+    on_top = is_bound(table.headings[0]) and all(map(is_numeric, table.headings[1:]))
+    return on_top or any(is_bound(record.cells[0]) for record in table.records)
 
 
 def transposed(table: Table) -> Table:
@@ -54,6 +55,8 @@ def transposed(table: Table) -> Table:
         refuse_totals(part)
         turned += part
     headings = [table.headings[0], *(label for label, _ in columns)]
+    if len(turned) > 1 and (named := with_units(headings, turned[0].cells)):
+        headings, turned = named, [record for record in turned if record.line != turned[0].line]
     if len(blocks) > 1:
         headings.append("section")
         for record in turned:

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from pacverify.audit.tables.auditor import audit_table
+from pacverify.core.errors import InputError
 
 SAMPLE = {"n": 1000, "delta": "0.05"}
 GOOD, BAD = "0.1531 & 0.1000 & 5.0", "0.1500 & 0.1000 & 5.0"
@@ -108,6 +109,65 @@ def test_layouts(audit_file, name, text):
 def test_a_doubtful_row_is_unchecked(audit_file, name, text, cause):
     report = audit_file(name, text, constants=SAMPLE)
     assert [cause in f.message for f in report.findings if f.verdict == "unchecked"] == [True]
+
+
+HEADER = "Net,Bound,Emp. risk,KL\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + ",[-],[-],[nat]\na,0.1531,0.1000,5.0",
+        HEADER + "unit,%,%,nats\na,15.31,10.00,5.0",
+        HEADER + ",percent,percent,bit\na,15.31,10.00,7.213",
+        ",%,%,bits\n" + HEADER + "a,15.31,10.00,7.213",
+        "Net,Bound,Emp.,KL [nat]\n,,risk,\na,0.1531,0.1000,5.0",
+        ",,Test,Train,\nNet,Bound,risk,risk,KL\na,0.1531,0.2000,0.1000,5.0",
+        "Quantity,unit,a\nBound,%,15.31\nrisk,%,10.00\nKL,bits,7.213",
+        "Bound,0.1531\nrisk,0.1000\nKL,5.0",
+        "+---+---+\n| Net | Bound | risk | KL |\n+===+===+\n| a | 0.1531 | 0.1000 | 5.0 |\n+---+---+",
+        "Table 3: nets 1 and 2\nNet Bound Emp. risk KL\nbig net 0.1531 0.1000 5.0",
+        "Bound,risk,KL,delta\n0.1531,0.1000,5.0,1/20",
+    ],
+)
+def test_units_and_frames(audit_file, text):
+    constants = {"n": 1000} if "delta" in text else SAMPLE
+    assert audit_file("t.csv", text, constants=constants).summary == {"consistent": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + ",,,(×10^3)\na,0.1531,0.1000,0.005",
+        HEADER + ",,,knats\na,0.1531,0.1000,0.005",
+        HEADER + "name,prob.,prob.,shannon\na,0.1531,0.1000,7.213",
+        ",,Test,\nNet,Bound,risk,KL\na,0.1531,0.2000,5.0",
+    ],
+)
+def test_an_unknown_unit_or_a_test_set_is_asked_about(audit_file, text):
+    with pytest.raises(InputError, match="no column was found"):
+        audit_file("t.csv", text, constants=SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("label", "verdict"),
+    [
+        ("Total (2 runs),", "unchecked"),
+        ("Overall mean,", "unchecked"),
+        ("Mean ± std,", "unchecked"),
+        ("1,Total", "unchecked"),
+        ("Mean field,", "unsafe"),
+    ],
+)
+def test_the_labels_of_a_total(audit_file, label, verdict):
+    text = f"#,{HEADER}0,a,0.1531,0.1000,5.0\n{label},0.1400,0.1000,5.0"
+    assert audit_file("t.csv", text, constants=SAMPLE).findings[1].verdict == verdict
+
+
+@pytest.mark.parametrize("first", ["a,OOM,OOM,OOM", "a,-,-,-", ",n/a,n/a,n/a", "s,,,", "-,-,-,-"])
+def test_a_first_row_with_no_results_is_no_row_of_units(audit_file, first):
+    report = audit_file("t.csv", f"{HEADER}{first}\nb,0.1531,0.1000,5.0", constants=SAMPLE)
+    assert report.summary["consistent"] == 1
 
 
 def test_data_above_the_header_is_mentioned(audit_file):

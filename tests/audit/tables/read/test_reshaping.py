@@ -86,6 +86,18 @@ def test_a_join_within_a_file_from_the_command(cli, tmp_path):
     assert "n: no rows of table 1 have the label 'z'" in out
 
 
+def test_the_tables_that_bound_writes_audit_with_no_options(cli, tmp_path):
+    (tmp_path / "runs.csv").write_text("net,risk,kl,n\na_1 & $b|,1/300,41.7,30000\n3,0.25,0,18\n")
+    for name in ("t.csv", "t.md", "t.tex"):
+        path = tmp_path / name
+        arguments = "--delta", "0.05", "--union", "runs", "--only", "pac_bayes_kl,pac_bayes_sqrt", "-o", path
+        assert cli("bound", "--runs", tmp_path / "runs.csv", *arguments).status == 0
+        status, out, _ = cli("audit", path)
+        assert (status, out.splitlines()[-1]) == (0, f"{path}: 4 consistent")
+        path.write_text(path.read_text().replace("41.7", "61.7"))
+        assert cli("audit", path, "--no-explain").status == 1
+
+
 def test_a_join_that_shares_no_label_is_refused(audit_file, tmp_path):
     (tmp_path / "sizes.csv").write_text("Set,n\nx,500\ny,1000")
     with pytest.raises(InputError, match="no column shares labels"):
