@@ -12,7 +12,7 @@ from pacverify.core.errors import InputError, shorten
 from pacverify.core.limits import MAX_DIGITS
 from pacverify.core.printed import DECIMAL
 
-Mark = Literal[".", ","]
+DecimalMark = Literal[".", ","]
 
 _MAX_DRESSED = 2_000  # characters of a number that is not a plain decimal
 _MISSING = frozenset(
@@ -57,7 +57,7 @@ def is_missing(text: str) -> bool:
     return text.lower() in _MISSING
 
 
-def read_printed(text: str, mark: Mark | None = ".", percent: bool = False) -> CellNumber:
+def read_printed(text: str, mark: DecimalMark | None = ".", percent: bool = False) -> CellNumber:
     """With `percent`, the cell is a percentage even if it has no sign.
 
     >>> [str(read_printed(text).number) for text in ("26.00%", ".343 (2e-3)", "tensor(0.125)", "0x1p-2")]
@@ -92,13 +92,13 @@ def _decimal(text: str, shift: int = 0) -> Decimal | None:
     return Decimal(f"{sign}{whole}.{decimals}e{int(exponent or 0) + shift}")
 
 
-def decimal_mark(cells: Iterable[str], separator: str = "") -> Mark | None:
+def decimal_mark(cells: Iterable[str], separator: str = "") -> DecimalMark | None:
     """The decimal mark that the numbers among these cells show; None if they show both, or leave it open.
 
     >>> decimal_mark(["0,25", "60.000"]), decimal_mark(["0.25", "60,000"]), decimal_mark(["1,234"], ";")
     (',', '.', None)
     """
-    shown: set[Mark] = set()
+    shown: set[DecimalMark] = set()
     for cell in cells:
         match = ("." in cell or "," in cell) and _CELL.fullmatch(cell[:_MAX_DRESSED].replace("−", "-"))
         if match and len(marks := _possible_marks(match["numeral"] or "")) == 1:
@@ -108,13 +108,13 @@ def decimal_mark(cells: Iterable[str], separator: str = "") -> Mark | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def _possible_marks(numeral: str) -> list[Mark]:
+def _possible_marks(numeral: str) -> list[DecimalMark]:
     match = _FIGURES.fullmatch(numeral)
-    marks: tuple[Mark, ...] = (".", ",")
+    marks: tuple[DecimalMark, ...] = (".", ",")
     return [mark for mark in marks if match and _WRITTEN_WITH[mark].fullmatch(match[2])]
 
 
-def plain_decimal(numeral: str, mark: Mark | None) -> str:
+def plain_decimal(numeral: str, mark: DecimalMark | None) -> str:
     """The number with a decimal point and no thousands separators. Other text comes back unchanged.
 
     `mark` is needed only for a number such as 1,234, which is refused without it.

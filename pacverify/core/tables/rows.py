@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pacverify.core.tables.cells import Mark, is_missing
+from pacverify.core.tables.cells import DecimalMark, is_missing
 
 Known = Callable[[str], bool]  # whether a heading is one that the caller expects
 
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
 
     header: Row
     rows: Iterator[Row]
-    mark: Mark | None = "."  # the decimal mark that the first rows show
+    mark: DecimalMark | None = "."  # the decimal mark that the first rows show
     separator: str = ""  # of delimited text; a space if the columns are only lined up
     above: tuple[Row, ...] = ()  # titles and comments above the header
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.limits import MAX_EXPONENT
-from pacverify.core.tables.cells import Mark, read_printed
+from pacverify.core.tables.cells import DecimalMark, read_printed
 
 
 @lru_cache(maxsize=64)
@@ -21,7 +21,7 @@ def context(digits: int, rounding: str = decimal.ROUND_HALF_EVEN) -> decimal.Con
 EXACT = context(decimal.MAX_PREC)
 
 
-def read_value(text: str, mark: Mark | None = ".", percent: bool = False) -> Decimal:
+def read_value(text: str, mark: DecimalMark | None = ".", percent: bool = False) -> Decimal:
     """One number, with its trailing zeros."""
     found = read_printed(text, mark, percent)
     if found.mean:

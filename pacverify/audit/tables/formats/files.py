@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import accumulate, chain, repeat
+from itertools import chain, repeat
 from pathlib import Path
 
 from pacverify.audit.tables.read.headings import is_known, meaning
@@ -84,15 +84,13 @@ def _with_groups(grid: Grid) -> list[str]:
     headings = grid.header.cells
     if not grid.above or (above := grid.above[-1]).line != grid.header.line - 1 or above.cells[0]:
         return headings
-    groups = accumulate([*above.cells, *[""] * len(headings)], lambda left, own: own or left)
-    return [
-        f"{group} {heading}"
-        if _HELD_OUT.search(group) and meaning(heading) in ("risk", "accuracy")
-        else f"{heading} ({own.strip('()[]')})"
-        if _SCALING.fullmatch(own)
-        else heading
-        for heading, group, own in zip(headings, groups, chain(above.cells, repeat("")), strict=False)
-    ]
+    joined, group = [], ""
+    for heading, own in zip(headings, chain(above.cells, repeat("")), strict=False):
+        group = own or group
+        if _HELD_OUT.search(group) and meaning(heading) in ("risk", "accuracy"):
+            heading = f"{group} {heading}"
+        joined.append(f"{heading} ({own.strip('()[]')})" if _SCALING.fullmatch(own) else heading)
+    return joined
 
 
 def _shown(cells: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.printed import Printed
-from pacverify.core.tables.cells import Mark, read_printed
+from pacverify.core.tables.cells import DecimalMark, read_printed
 from pacverify.core.tables.rows import joined
 from pacverify.numeric.constants import read_constant
 
@@ -34,7 +34,7 @@ class CellValue(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def read_cell(text: str, mark: Mark | None = ".", percent: bool = False) -> CellValue:
+def read_cell(text: str, mark: DecimalMark | None = ".", percent: bool = False) -> CellValue:
     """With `percent`, the cell is a percentage even if it has no sign.
 
     >>> [str(end) for end in (*read_cell("26%").ends, *read_cell("<0.001").ends)]
@@ -54,7 +54,7 @@ def read_cell(text: str, mark: Mark | None = ".", percent: bool = False) -> Cell
     return CellValue(text, None, (low, high))
 
 
-def _number(text: str, mark: Mark | None, percent: bool) -> CellValue:
+def _number(text: str, mark: DecimalMark | None, percent: bool) -> CellValue:
     decimal, mean, percent = read_printed(text, mark, percent)
     if not decimal.is_finite():
         raise InputError(f"{shorten(text)!r} is not a finite number")

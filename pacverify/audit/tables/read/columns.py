@@ -25,7 +25,7 @@ from pacverify.numeric.constants import other_reading
 TEXT_COLUMNS = ("id", "formula", "side", "exact")
 
 
-class BoundColumns:
+class InputColumns:
     """Where one bound finds its formula and its inputs, in the rows that share their settings."""
 
     def __init__(self, table: Table, spec: Spec, options: Settings, bound: str, groups: list[Group]) -> None:

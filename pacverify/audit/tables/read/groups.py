@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pacverify.audit.tables.read.case import PrintedBound, Unread
-from pacverify.audit.tables.read.columns import TEXT_COLUMNS, BoundColumns
+from pacverify.audit.tables.read.columns import TEXT_COLUMNS, InputColumns
 from pacverify.audit.tables.read.headings import candidates, find_column, folded, listing, meaning
 from pacverify.audit.tables.read.rows import BoundReader
 from pacverify.audit.tables.read.spec import Group, Settings, Spec
@@ -41,7 +41,7 @@ class TableReading:
     def _reader(self, bound: str, groups: tuple[int, ...]) -> BoundReader:
         if (bound, groups) not in self._readers:
             chosen = [self.spec.groups[index] for index in groups]
-            plan = BoundColumns(self.table, self.spec, self.options, bound, chosen)
+            plan = InputColumns(self.table, self.spec, self.options, bound, chosen)
             self._readers[bound, groups] = BoundReader(plan, named=len(self.spec.bounds) > 1)
         return self._readers[bound, groups]
 
@@ -103,7 +103,7 @@ class TableReading:
             )
         return list(dict.fromkeys(notes))
 
-    def _unused(self, plans: list[BoundColumns]) -> Iterator[str]:
+    def _unused(self, plans: list[InputColumns]) -> Iterator[str]:
         """Name each input that was given and plays no part, as a reader would take it to be checked."""
         used = {name for plan in plans for name in plan.used}
         layers = [plan.settings for plan in plans]

@@ -39,19 +39,15 @@ class Model:
         self.constants: set[str] = {node.name for node in walk(formula) if isinstance(node, Constant)}
         self._domains = {name: [_DOMAINS[name]] if name in _DOMAINS else [] for name in self.names}
         uses = Counter(node.name for node in walk(formula) if isinstance(node, Name))
-        exact = set(_EXACT)
         for node in walk(formula):
             if isinstance(node, Call) and (entry := CATALOGUE.get(node.function)):
                 for parameter, argument in zip(entry.parameters, node.arguments, strict=False):
                     if isinstance(argument, Name) and argument.name in self._domains:
                         self._domains[argument.name].append(parameter.domain)
                         uses[argument.name] += not parameter.trend
-                        # Under another name, a chosen constant such as λ may still be printed rounded.
-                        if parameter.domain.whole or (parameter.exact and parameter.name == argument.name):
-                            exact.add(argument.name)
         root = CATALOGUE.get(formula.function) if isinstance(formula, Call) else None
         self.side = root.side if root else None
-        self.exact = frozenset(exact)
+        self.exact = _EXACT | {name for name in self.names if any(d.whole for d in self._domains[name])}
         # Only these inputs make an enclosure wider than the true range.
         self.repeated = frozenset(name for name, count in uses.items() if count > 1)
         # Which end of each input last gave the greater value: a guide for searches, never a proof.

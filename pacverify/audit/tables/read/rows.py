@@ -9,7 +9,7 @@ from typing import Any
 
 from pacverify.audit.tables.read.case import PrintedBound, RowPlace, Unread
 from pacverify.audit.tables.read.cells import CellValue, read_cell, read_given
-from pacverify.audit.tables.read.columns import BoundColumns
+from pacverify.audit.tables.read.columns import InputColumns
 from pacverify.audit.tables.read.headings import key
 from pacverify.audit.tables.read.model import CONVERSIONS, Model
 from pacverify.audit.tables.read.spec import SIDES, read_names
@@ -33,7 +33,7 @@ class _RowError(InputError):
 class BoundReader:
     """Reads one bound from the rows that share their settings. With `named`, its name ends each id."""
 
-    def __init__(self, plan: BoundColumns, *, named: bool) -> None:
+    def __init__(self, plan: InputColumns, *, named: bool) -> None:
         self.plan, self.settings, self.table = plan, plan.settings, plan.table
         self._ending = f"/{plan.bound}" * named
         self.inexact_columns: set[int] = set()

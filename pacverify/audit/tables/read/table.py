@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pacverify.audit.tables.read.headings import is_known
 from pacverify.core.errors import InputError
-from pacverify.core.tables.cells import Mark, decimal_mark, is_missing
+from pacverify.core.tables.cells import DecimalMark, decimal_mark, is_missing
 from pacverify.core.tables.rows import SUMS_UP, Row, holds_numbers, is_numeric, is_summary, with_units
 
 MAX_ROWS = 1_000_000
@@ -59,7 +59,7 @@ class Table:
     names: Sequence[str] = ()  # other than its label; a table that has some is not chosen by its position
     notes: Sequence[str] = ()  # on how it was read
     own_spec: str = ""  # TOML, from a comment above it
-    marks: dict[int, Mark | None] = field(default_factory=dict, compare=False)  # by column, once known
+    marks: dict[int, DecimalMark | None] = field(default_factory=dict, compare=False)  # by column, once known
 
     @property
     def row_word(self) -> str:
@@ -83,7 +83,7 @@ class Table:
     def has_numbers(self, column: int) -> bool:
         return holds_numbers(self._sample(column))
 
-    def mark(self, column: int) -> Mark | None:
+    def mark(self, column: int) -> DecimalMark | None:
         """The decimal mark that a column shows, or else the one that the table does."""
         if column not in self.marks:
             cells = (cell for record in self.records[:_SAMPLE_ROWS] for cell in record.cells)
