@@ -22,7 +22,7 @@ from typing import Any
 
 import sympy
 
-from pacverify.formulas.functions import closed_form
+from pacverify.formulas.calls import closed_form
 from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, fold
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.reading import read_statement

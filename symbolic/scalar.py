@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Set
 
 from pacverify.formulas.tree import Expr, Link
 from pacverify.symbolic.algebra.obstacles import Obstacle
-from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.algebra.writing import as_tree
 from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.claims.statement import General
-from pacverify.symbolic.domain.cases import Case, domain
-from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.refute.witnesses import Ground, Hunt
-from pacverify.symbolic.search.goals import Goals
-from pacverify.symbolic.search.sign_search import SignSearch
+from pacverify.symbolic.search.link_search import LinkSearch
+from pacverify.symbolic.search.strategies.standard_lemmas import standard_lemmas
+from pacverify.symbolic.search.strategies.tasks import Task
 
 _GIVING_UP = (OutOfBudget, Obstacle, RecursionError)
 
@@ -33,35 +32,31 @@ class ScalarProver:
     """
 
     def __init__(self, lemmas: Iterable[General] = ()) -> None:
-        self._lemmas = tuple(lemmas)
-        self._search = SignSearch(Budget(0))
-        self._domains: dict[tuple[tuple[Link, ...], frozenset[str]], list[Case]] = {}
+        self._search = LinkSearch(Budget(0), [*lemmas, *standard_lemmas()])
 
     def prove(self, goal: Link, hypotheses: Iterable[Link], budget: Budget, depth: int = 4) -> Proof | None:
         """A proof that the goal is defined and true wherever the hypotheses are, which may be nowhere.
 
-        Depth 0 is for identities and evident signs. Most textbook inequalities need 2 to 4.
+        Depth 0 is for identities and evident signs. Most textbook inequalities need 2 to 4. From depth 3,
+        lemmas, convexity and the other strategies are tried too.
         """
-        self._search.budget = budget
-        try:
-            goals = Goals(goal, self._cases(goal, tuple(hypotheses)))
-            if any(map(goals.attempt, range(depth + 1))):
-                return Proof(ScalarRule.ALGEBRA, goal)
-        except _GIVING_UP:
-            pass
+        search, task = self._search, Task(goal, tuple(hypotheses))
+        search.signs.budget = budget
+        with contextlib.suppress(*_GIVING_UP):
+            attempt = search.attempt(task)
+            if attempt.directly(0):
+                return search.proof(task)
+            if depth and search.plausible(task):
+                is_proved = attempt.directly(depth) if depth < 3 else any(search.turns(task, depth))
+                return search.proof(task) if is_proved else None
         return None
 
     def hopeless(self, goal: Link, hypotheses: Iterable[Link], budget: Budget) -> bool:
         """Whether the goal seems to fail at one of a few points. It is a guess, for steering a search."""
-        self._search.budget = budget
-        try:
-            return any(
-                not self._search.sampled(each.gap, each.case.region) <= MEANINGS[goal.relation]
-                for each in Goals(goal, self._cases(goal, tuple(hypotheses))).open
-                if each.gap
-            )
-        except _GIVING_UP:
-            return False
+        self._search.signs.budget = budget
+        with contextlib.suppress(*_GIVING_UP):
+            return not self._search.plausible(Task(goal, tuple(hypotheses)))
+        return False
 
     def point(
         self,
@@ -74,24 +69,15 @@ class ScalarProver:
 
         The variables in `whole` get whole values. A value is a Number wherever it is rational.
         """
-        self._search.budget, hypotheses = budget, tuple(hypotheses)
-        hunt = None
-        try:
-            hunt = Hunt(hypotheses, violating, self._search, whole)
-            cases = self._cases(violating, hypotheses)
+        search, hypotheses, place = self._search, tuple(hypotheses), None
+        search.signs.budget = budget
+        hunt = Hunt(hypotheses, violating, search.signs, whole)
+        with contextlib.suppress(*_GIVING_UP):
             if violating is None:
-                place = hunt.inhabitant(cases)
-                return None if place is None else {name: as_tree(value) for name, value in place.items()}
-            grounds = [Ground(each.case, each.gap) for each in Goals(violating, cases).open]
-            any(hunt.look(grounds, depth) for depth in (0, 2))
-        except _GIVING_UP:
-            pass
-        if hunt is None or hunt.found is None:
-            return None
-        return {name: as_tree(value) for name, value in hunt.found.place.items()}
-
-    def _cases(self, goal: Link | None, hypotheses: tuple[Link, ...]) -> list[Case]:
-        names = frozenset(name for link in (*hypotheses, goal) if link for name in link.variables)
-        if (hypotheses, names) not in self._domains:
-            self._domains[hypotheses, names] = domain(Case(self._search.everywhere, names), hypotheses)
-        return self._domains[hypotheses, names]
+                names = frozenset(name for link in hypotheses for name in link.variables)
+                place = hunt.inhabitant(search.domain(hypotheses, names))
+            else:
+                goals = search.attempt(Task(violating, hypotheses)).goals.open
+                any(hunt.look([Ground(each.case, each.gap) for each in goals], level) for level in range(3))
+        place = hunt.found.place if hunt.found else place
+        return None if place is None else {name: as_tree(value) for name, value in place.items()}

@@ -6,11 +6,16 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pacverify.formulas.catalogue import Entry, Parameter
+from pacverify.bounds.divergence import G_FORMULA
+from pacverify.formulas.functions import Function, Parameter
+from pacverify.formulas.plain import parse_formula
+from pacverify.formulas.tree import Call, Expr, substitute
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.elementary import Extended, Scope, exp, log
 from pacverify.symbolic.algebra.obstacles import Undefined, Unsupported
 from pacverify.symbolic.algebra.terms import ONE, ZERO, Term, as_term
+
+IMPLICIT = ("kl_inverse", "kl_inverse_lower", "optimal_temperature")
 
 
 class Implicit(NamedTuple):
@@ -21,18 +26,29 @@ class Implicit(NamedTuple):
     equation: Callable[[Term, Scope], Term]
 
 
-def check_domain(scope: Scope, entry: Entry, parameter: Parameter, value: Extended) -> None:
+def defining_side(call: Call, root: Expr) -> Expr:
+    """What equals an implicit function's second argument at its value."""
+    if call.function == "optimal_temperature":
+        return substitute(parse_formula(G_FORMULA), {"risk": call.arguments[0], "temperature": root})
+    return Call("kl", (call.arguments[0], root))
+
+
+def check_domain(scope: Scope, entry: Function, parameter: Parameter, value: Extended) -> None:
     domain = parameter.domain
-    if domain.whole:
-        raise Unsupported(f"{entry.name} is known only by its numerical values")
-    high = math.inf if domain.high == math.inf else as_term(int(domain.high))
-    margins = (extended.difference(value, as_term(domain.low)), extended.difference(high, value))
+    if domain.whole and not (
+        isinstance(value, Term) and value.rational is not None and value.rational.q == 1
+    ):
+        raise Unsupported(f"{entry.name} needs {parameter.name} to be a whole number")
+    low, high = (end if abs(end) == math.inf else as_term(int(end)) for end in (domain.low, domain.high))
+    margins = (extended.difference(value, low), extended.difference(high, value))
     for margin, closed in zip(margins, (domain.low_closed, domain.high_closed), strict=True):
         if not (closed and extended.side(scope, margin) > 0) and scope.sign(margin) < (0 if closed else 1):
             raise Undefined(f"{entry.name}: {parameter.name} must be {domain}")
 
 
-def kl(scope: Scope, q: Term, p: Term) -> Extended:
+def _kl_edge(scope: Scope, q: Term, p: Term) -> Extended | None:
+    if all(map(scope.sign, (q, p, ONE - q, ONE - p))):
+        return None
     result = ZERO
     for mass, other in ((q, p), (ONE - q, ONE - p)):
         if scope.sign(mass):
@@ -75,7 +91,7 @@ def _catoni_edge(scope: Scope, risk: Term, complexity: Extended, temperature: Ex
 
 # Each takes a scope and arguments that lie in their domains. None means that the catalogue's formula applies.
 SPECIAL: dict[str, Callable[..., Extended | Implicit | None]] = {
-    "kl": kl,
+    "kl": _kl_edge,
     "kl_inverse": lambda *arguments: _kl_inverse(1, *arguments),
     "kl_inverse_lower": lambda *arguments: _kl_inverse(-1, *arguments),
     "optimal_temperature": _optimal_temperature,

@@ -33,7 +33,7 @@ class Scope(Protocol):
         """The proved sign, the same at every point. Raises an Obstacle if there is no such proof."""
 
     def evident(self, term: Term) -> int | None:
-        """The same, if it is quick to prove; otherwise None."""
+        """The sign, if it is quick to prove; otherwise None."""
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,6 @@ from pacverify.symbolic.algebra import elementary
 from pacverify.symbolic.algebra.elementary import Extended, Scope
 from pacverify.symbolic.algebra.obstacles import Undefined, Unsupported
 from pacverify.symbolic.algebra.terms import MAX_DEGREE, ONE, ZERO, Term, as_term
-from pacverify.symbolic.domain.regions import Region
 
 
 def sign(scope: Scope, x: Extended) -> int:
@@ -24,8 +23,8 @@ def sign(scope: Scope, x: Extended) -> int:
 
 
 def side(scope: Scope, x: Extended) -> int:
-    """1 if x ≥ 0, or -1 if x ≤ 0. On a region this needs fewer cases than the sign does."""
-    return scope.side(x) if isinstance(scope, Region) and isinstance(x, Term) else sign(scope, x) or 1
+    """1 if x ≥ 0, or -1 if x ≤ 0. A scope that can tell this needs fewer cases than for the sign."""
+    return scope.side(x) if hasattr(scope, "side") and isinstance(x, Term) else sign(scope, x) or 1
 
 
 def difference(x: Extended, y: Extended) -> Term:
@@ -105,8 +104,12 @@ def log(scope: Scope, x: Extended) -> Extended:
     return elementary.log(x, scope) if isinstance(x, Term) else x
 
 
-def _log_base(base: int, scope: Scope, x: Extended) -> Extended:
-    return divide(scope, log(scope, x), log(scope, as_term(base)))
+def _rounded(direction: int, _: Scope, x: Extended) -> Extended:
+    if not isinstance(x, Term):
+        return x
+    if x.rational is None:
+        raise Unsupported("floor and ceil are known only by their numerical values")
+    return as_term(fmpq(x.rational.ceil() if direction > 0 else x.rational.floor()))
 
 
 def sqrt(scope: Scope, x: Extended) -> Extended:
@@ -137,9 +140,6 @@ OPERATIONS: dict[str, Callable[..., Extended]] = {
     "^": power,
     "exp": exp,
     "log": log,
-    "ln": log,
-    "log2": partial(_log_base, 2),
-    "log10": partial(_log_base, 10),
     "sqrt": sqrt,
     "abs": lambda scope, x: x if side(scope, x) > 0 else -x,
     "min": partial(_extreme, -1),
@@ -147,4 +147,6 @@ OPERATIONS: dict[str, Callable[..., Extended]] = {
     "sinh": partial(_hyperbolic, -1),
     "cosh": partial(_hyperbolic, 1),
     "tanh": _tanh,
+    "floor": partial(_rounded, -1),
+    "ceil": partial(_rounded, 1),
 }

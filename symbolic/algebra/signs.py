@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from pacverify.formulas.tree import Relation
-from pacverify.symbolic.algebra.elementary import Extended
 from pacverify.symbolic.algebra.terms import Term
+from pacverify.symbolic.proof.rules import ScalarRule
 
 Signs = frozenset[int]
 NEGATIVE, NULL, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
@@ -23,23 +24,31 @@ MEANINGS: dict[Relation, Signs] = {
     ">=": POSITIVE | NULL,
 }
 RELATIONS = {signs: relation for relation, signs in MEANINGS.items()}
-BY_FACTORS = "by its factors"
+Fact = tuple[Term, Signs]
 
 
-@dataclass(frozen=True)
-class Proof:
-    """`term` has one of `signs`, for a reason that rests on `parts`. Each {} in it stands for a mention.
+@dataclass(eq=False, slots=True)
+class SignProof:
+    """`term` has one of `signs`. The search makes many of these, and only those that it keeps become trees.
 
-    With `given`, it is instead one case of a proof: `term` is assumed to have these signs in `parts`.
+    `arguments` are terms, words or tuples of them. The facts in `given` are assumed in `parts`.
     """
 
     term: Term
     signs: Signs
-    reason: str = ""
-    mentions: tuple[Extended, ...] = ()
-    parts: tuple[Proof, ...] = ()
-    given: bool = False
-    role: str = ""  # what the term is to the step above, such as "the derivative"
+    rule: ScalarRule
+    parts: tuple[SignProof, ...] = ()
+    arguments: Mapping[str, Any] | None = None
+    given: tuple[Fact, ...] = ()
+    role: str = ""
+
+
+def assumed(term: Term, signs: Signs) -> SignProof:
+    return SignProof(term, signs, ScalarRule.ASSUMPTION)
+
+
+def in_case(fact: Fact, proof: SignProof) -> SignProof:
+    return SignProof(proof.term, proof.signs, ScalarRule.CASE, (proof,), given=(fact,))
 
 
 def one_sided(signs: Signs) -> bool:

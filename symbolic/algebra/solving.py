@@ -93,13 +93,19 @@ def without_logs(term: Term, member: Atom, scope: Scope) -> Term | None:
     coefficients = term.coefficients(member)
     if len(coefficients) != 2 or not (sign := scope.evident(coefficients[1])):
         return None
-    scaled = term / coefficients[1]
+    exponent = log_exponent(term, member)
+    return exponent and (exp(exponent) - 1) * sign
+
+
+def log_exponent(term: Term, member: Atom) -> Term | None:
+    """k·(A/B + log(t)), with a k that makes the powers whole; None if they would be large."""
+    scaled = term / term.coefficients(member)[1]
     weights = [scaled.coefficients(other) for other in scaled.atoms if other.kind == "log"]
     rates = [(parts[1] / scaled.denominator).rational if len(parts) == 2 else None for parts in weights]
     scale = math.lcm(*(int(rate.q) for rate in rates if rate is not None))
     if any(rate is not None and abs(rate) * scale > _MAX_POWER for rate in rates):
         return None
-    return (exp(scaled * scale) - 1) * sign
+    return scaled * scale
 
 
 def without_exp(term: Term, member: Atom, scope: Scope) -> Term | None:

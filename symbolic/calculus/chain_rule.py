@@ -7,14 +7,13 @@ domain the result is undefined.
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, reduce
 
 from pacverify.core.errors import FormulaError
-from pacverify.formulas.catalogue import CATALOGUE
-from pacverify.formulas.functions import closed_form
+from pacverify.formulas.calls import paired, partials, requirements, written_out
+from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.plain import parse_formula
 from pacverify.formulas.tree import (
     Binary,
@@ -24,38 +23,19 @@ from pacverify.formulas.tree import (
     Name,
     Negate,
     Number,
-    children,
     fold,
     substitute,
     with_children,
 )
 from pacverify.symbolic.claims.definitions import check_size
 
-_INVERSE = ("(log(u/f) - log((1 - u)/(1 - f)))*f*(1 - f)/(u - f)", "f*(1 - f)/(f - u)")
-_G_SLOPE = "(u*(1 - u)*(exp(f) - 1)/(1 + u*(exp(f) - 1)))"
-# The partial derivatives of f(u) or f(u, v). Those of the implicit functions follow from their equations.
+# The partial derivatives of f = u + v, and so on. Those of the functions are in their entries.
 _PARTIALS = {
     "+": ("1", "1"),
     "-": ("1", "-1"),
     "*": ("v", "u"),
     "/": ("1/v", "-u/v^2"),
     "^": ("v*f/u", "f*log(u)"),
-    "exp": ("f",),
-    "log": ("1/u",),
-    "ln": ("1/u",),
-    "log2": ("1/(u*log(2))",),
-    "log10": ("1/(u*log(10))",),
-    "sqrt": ("1/(2*f)",),
-    "abs": ("u/f",),
-    "sinh": ("cosh(u)",),
-    "cosh": ("sinh(u)",),
-    "tanh": ("1/cosh(u)^2",),
-    "min": ("(1 + (v - u)/abs(v - u))/2", "(1 + (u - v)/abs(v - u))/2"),
-    "max": ("(1 + (u - v)/abs(v - u))/2", "(1 + (v - u)/abs(v - u))/2"),
-    "kl": ("log(u/v) - log((1 - u)/(1 - v))", "(v - u)/(v*(1 - v))"),
-    "kl_inverse": _INVERSE,
-    "kl_inverse_lower": _INVERSE,
-    "optimal_temperature": (f"(f - (exp(f) - 1)/(1 + u*(exp(f) - 1)))/{_G_SLOPE}", f"1/{_G_SLOPE}"),
 }
 _ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
 _parsed = cache(parse_formula)
@@ -86,38 +66,34 @@ def _slope(root: Expr, name: str, place: Binder) -> Expr | None:
             return _ONE if node == Name(name) else None
         if isinstance(node, Negate):
             return Negate(slopes[0] or _ZERO)
-        assert isinstance(node, Binary | Call)
-        function, parts = node.operator if isinstance(node, Binary) else node.function, children(node)
-        if function in ("min", "max") and len(parts) > 2:
-            return _slope(reduce(lambda a, b: Call(function, (a, b)), parts), name, place)
-        if function not in _PARTIALS:
-            return _through_formula(function, parts, slopes, name, place)
-        values = {"f": node, **dict(zip("uv", parts, strict=False))}
-        partials = [substitute(_parsed(rule), values) for rule in _PARTIALS[function]]
-        if function == "^" and isinstance(n := parts[1], Number) and n.value.denominator == 1:
-            partials[0] = Binary("*", n, Binary("^", parts[0], Number(n.value - 1))) if n.value else _ZERO
-        return _sum(
-            [
-                s if p == _ONE else p if s == _ONE else Binary("*", p, s)
-                for p, s in zip(partials, slopes, strict=True)
-                if s
-            ]
-        )
+        if isinstance(node, Binary):
+            rules = _operator_partials(node)
+        elif not isinstance(node, Call) or node.function not in FUNCTIONS:
+            raise FormulaError("this cannot be differentiated", node.span or place.span)
+        elif (pair := paired(node)) != node:
+            return _slope(pair, name, place)
+        elif not (rules := partials(node)):
+            return _through_formula(node, name, place)
+        pairs = [(rule, slope) for rule, slope in zip(rules, slopes, strict=True) if slope]
+        return _sum([s if p == _ONE else p if s == _ONE else Binary("*", p, s) for p, s in pairs])
 
     return fold(root, combine)
 
 
-def _through_formula(
-    function: str, parts: tuple[Expr, ...], slopes: list[Expr | None], name: str, place: Binder
-) -> Expr:
-    if (formula := closed_form(function)) is None:
-        raise FormulaError(f"{function} cannot be differentiated", place.span)
-    parameters = CATALOGUE[function].parameters
-    inlined = substitute(formula, {p.name: part for p, part in zip(parameters, parts, strict=True)})
-    ends = [
-        Binary("/", _ZERO, Binary("-", part, Number(Fraction(end))))
-        for parameter, part, slope in zip(parameters, parts, slopes, strict=True)
-        for end in (parameter.domain.low, parameter.domain.high)
-        if slope and end != math.inf
+def _operator_partials(node: Binary) -> tuple[Expr, ...]:
+    values = {"f": node, "u": node.left, "v": node.right}
+    first, second = (substitute(_parsed(rule), values) for rule in _PARTIALS[node.operator])
+    if node.operator == "^" and isinstance(n := node.right, Number) and n.value.denominator == 1:
+        first = Binary("*", n, Binary("^", node.left, Number(n.value - 1))) if n.value else _ZERO
+    return first, second
+
+
+def _through_formula(call: Call, name: str, place: Binder) -> Expr:
+    """The closed form's derivative, made undefined on the boundary of the function's domain."""
+    if (formula := written_out(call)) is None:
+        raise FormulaError(f"{call.function} cannot be differentiated", place.span)
+    moving = [
+        link for link in requirements(call) if name in link.variables and link.relation in ("<=", ">=", "=")
     ]
-    return _sum([_slope(inlined, name, place) or _ZERO, *ends])
+    ends = [Binary("/", _ZERO, Binary("-", link.left, link.right)) for link in moving]
+    return _sum([_slope(formula, name, place) or _ZERO, *ends])

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pacverify.symbolic.algebra.elementary import Extended, Scope, requirements, substitute
 from pacverify.symbolic.algebra.obstacles import Obstacle
 from pacverify.symbolic.algebra.terms import ONE, Term, variable
-from pacverify.symbolic.calculus.series import Expansion, TooFewTerms
+from pacverify.symbolic.calculus.series import Expansion, Series, TooFewTerms
 
 T = TypeVar("T")
 _LENGTHS = (1, 2, 3, 5, 8, 12)
@@ -54,7 +54,7 @@ class Toward:
     def __init__(self, outer: Scope, target: Extended, side: int) -> None:
         self._outer = outer
         self.name: str = _fresh(outer)
-        self.large = variable(self.name)
+        self.large, self.target, self.direction = variable(self.name), target, side
         if isinstance(target, Term):
             self.position = target + ONE / self.large * side
         else:
@@ -79,6 +79,10 @@ class Toward:
             return value
         return self._expanded(lambda expansion: expansion.limit(value))
 
+    def series(self, term: Term) -> Series:
+        """The shortest expansion that shows the leading term."""
+        return self._expanded(lambda expansion: expansion.leading(term))
+
     def _expanded(self, question: Callable[[Expansion], T]) -> T:
         for expansion in self._expansions[:-1]:
             try:
@@ -88,14 +92,19 @@ class Toward:
         return question(self._expansions[-1])
 
 
-def end_value(term: Term, name: str, end: Extended, side: int, scope: Scope) -> Extended:
-    """The limit at an end of an interval, of a term that is valid inside it."""
+def end_value(
+    term: Term, name: str, end: Extended, side: int, scope: Scope
+) -> tuple[Extended, Toward | None]:
+    """The limit at an end of an interval, of a term that is valid inside it.
+
+    It comes with the approach, unless the term is continuous there.
+    """
     if isinstance(end, Term):
         for needed, positive in requirements(term, name):
             sign = scope.evident(substitute(needed, {name: end}, scope))
             if not sign or (positive and sign < 0):
                 break
         else:
-            return substitute(term, {name: end}, scope)
+            return substitute(term, {name: end}, scope), None
     toward = Toward(scope, end, side)
-    return toward.limit(substitute(term, {name: toward.position}, toward))
+    return toward.limit(substitute(term, {name: toward.position}, toward)), toward

@@ -16,13 +16,7 @@ from flint import fmpq
 from pacverify.symbolic.algebra.elementary import Extended, Scope, exp, grouped, log
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.algebra.terms import ONE, ZERO, Atom, Polynomial, Term, as_term
-
-# A scale is exp(Σ coefficient·level). The level (p, q, s) is T^p (log T)^q (log log T)^s, which tends to ∞,
-# except that (0, 0, 0) is log log log T. So levels grow in the order of their tuples.
-Level = tuple[fmpq, ...]
-Scale = frozenset[tuple[Level, Term]]
-_LOGS: list[Level] = [tuple(map(fmpq, level)) for level in ((0, 1, 0), (0, 0, 1), (0, 0, 0))]
-_UNIT: Scale = frozenset()
+from pacverify.symbolic.calculus.scales import LOGS, UNIT, Order, Scale, as_level, as_scale, times
 
 
 class TooFewTerms(Unsupported):
@@ -40,43 +34,36 @@ class Series(NamedTuple):
         return self.terms[0][0] if self.terms else self.remainder
 
 
-def _times(first: Scale, second: Scale, power: int = 1) -> Scale:
-    levels = dict(first)
-    for level, coefficient in second:
-        levels[level] = levels.get(level, ZERO) + coefficient * power
-    return frozenset(pair for pair in levels.items() if not pair[1].is_zero)
-
-
-def _as_scale(level: Level) -> Scale:
-    if not any(level):
-        raise Unsupported("a limit has logarithms nested three deep")
-    return frozenset((key, as_term(power)) for key, power in zip(_LOGS, level, strict=True) if power)
-
-
-def _as_level(scale: Scale) -> Level:
-    powers = {level: coefficient.rational for level, coefficient in scale}
-    if None in powers.values() or not powers.keys() <= set(_LOGS):
-        raise Unsupported("a limit has an exponent that itself grows exponentially or as an unknown power")
-    return tuple(powers.get(key) or fmpq(0) for key in _LOGS)
-
-
 class Expansion:
     """Expands terms that are valid for all large T, keeping `length` terms at each operation."""
 
     def __init__(self, name: str, scope: Scope, length: int) -> None:
         self._name, self._scope, self._length = name, scope, length
         self._atoms: dict[tuple[Atom, int], Series] = {}
-        self._orders: dict[tuple[Scale, Scale], int] = {}
+        self._compare = Order(scope).compare
 
     def sign(self, term: Term) -> int:
         """The sign for all large T."""
         terms = self._from_leading(self._series(term)).terms
         return self._scope.sign(terms[0][1]) if terms else 0
 
+    def leading(self, term: Term) -> Series:
+        """The expansion, if it shows more than a constant. A coefficient may be zero for some parameters."""
+        series = self._series(term)
+        if (
+            series.remainder is not None
+            and all(scale == UNIT for scale, _ in series.terms)
+            and self._length < 3
+        ):
+            raise TooFewTerms("only a constant is left")
+        if not series.terms:
+            self._from_leading(series)
+        return series
+
     def limit(self, term: Term) -> Extended:
         series = self._series(term)
         for scale, coefficient in series.terms:
-            order = self._compare(scale, _UNIT)
+            order = self._compare(scale, UNIT)
             if order <= 0:
                 return ZERO if order else coefficient
             if sign := self._scope.sign(coefficient):
@@ -84,14 +71,8 @@ class Expansion:
         self._require_small(series.remainder)
         return ZERO
 
-    def _compare(self, first: Scale, second: Scale) -> int:
-        if (first, second) not in self._orders:
-            ratio = sorted(_times(first, second, -1), key=lambda pair: pair[0], reverse=True)
-            self._orders[first, second] = next(filter(None, (self._scope.sign(c) for _, c in ratio)), 0)
-        return self._orders[first, second]
-
     def _require_small(self, remainder: Scale | None) -> None:
-        if remainder is not None and self._compare(remainder, _UNIT) >= 0:
+        if remainder is not None and self._compare(remainder, UNIT) >= 0:
             raise TooFewTerms("too many terms of an expansion cancel")
 
     def _collect(self, terms: Iterable[tuple[Scale, Term]], remainders: Iterable[Scale | None]) -> Series:
@@ -121,8 +102,8 @@ class Expansion:
     def _product(self, first: Series, second: Series) -> Series:
         pairs = ((first.remainder, second.largest), (second.remainder, first.largest))
         return self._collect(
-            ((_times(s, t), a * b) for s, a in first.terms for t, b in second.terms),
-            (_times(s, t) for s, t in pairs if s is not None and t is not None),
+            ((times(s, t), a * b) for s, a in first.terms for t, b in second.terms),
+            (times(s, t) for s, t in pairs if s is not None and t is not None),
         )
 
     def _from_leading(self, series: Series) -> Series:
@@ -140,12 +121,12 @@ class Expansion:
         if not terms:
             raise Unsupported("a denominator vanishes")
         scale, coefficient = terms[0]
-        inverse = Series([(_times(_UNIT, scale, -1), ONE / coefficient)])
+        inverse = Series([(times(UNIT, scale, -1), ONE / coefficient)])
         return scale, coefficient, self._product(Series(terms[1:], remainder), inverse)
 
     def _taylor(self, coefficient: Callable[[int], fmpq], small: Series) -> Series:
         """Σ coefficient(k)·small^k. Taylor's theorem bounds the rest by the next power."""
-        power, parts = Series([(_UNIT, ONE)]), []
+        power, parts = Series([(UNIT, ONE)]), []
         for k in range(self._length + 1):
             if coefficient(k):
                 parts.append(Series([(s, c * coefficient(k)) for s, c in power.terms], power.remainder))
@@ -157,20 +138,20 @@ class Expansion:
         if term.bottom.is_one():
             return top
         scale, coefficient, small = self._factored(self._polynomial(term, term.bottom))
-        top = self._product(top, Series([(_times(_UNIT, scale, -1), ONE / coefficient)]))
+        top = self._product(top, Series([(times(UNIT, scale, -1), ONE / coefficient)]))
         return self._product(top, self._taylor(lambda k: fmpq((-1) ** k), small))
 
     def _polynomial(self, term: Term, polynomial: Polynomial) -> Series:
         moving, parts = term.moving(self._name), []
         for powers, coefficient in grouped(term, polynomial, moving):
             factors = (self._power(a, k) for a, k in zip(moving, powers, strict=True) if k)
-            parts.append(reduce(self._product, factors, Series([(_UNIT, coefficient)])))
+            parts.append(reduce(self._product, factors, Series([(UNIT, coefficient)])))
         return self._sum(parts)
 
     def _power(self, member: Atom, power: int) -> Series:
         if (member, power) not in self._atoms:
             if member.kind == "variable":
-                series = Series([(frozenset([(_LOGS[0], as_term(power))]), ONE)])
+                series = Series([(frozenset([(LOGS[0], as_term(power))]), ONE)])
             elif member.kind == "exp":
                 series = self._exp(self._series(member.argument * (member.rate * power)))
             elif power == 1:
@@ -184,17 +165,17 @@ class Expansion:
         scale, coefficient, small = self._factored(series)
         if self._scope.sign(coefficient) < 0:
             raise Unsupported("a logarithm's argument is not positive")
-        leading = [(_as_scale(level), c) for level, c in scale] + [(_UNIT, log(coefficient, self._scope))]
+        leading = [(as_scale(level), c) for level, c in scale] + [(UNIT, log(coefficient, self._scope))]
         rest = self._taylor(lambda k: fmpq(-((-1) ** k), k) if k else fmpq(0), small)
         return self._collect(leading + rest.terms, [rest.remainder])
 
     def _exp(self, series: Series) -> Series:
         self._require_small(series.remainder)
-        scale, constant, small = _UNIT, ZERO, []
+        scale, constant, small = UNIT, ZERO, []
         for part, coefficient in series.terms:
-            order = self._compare(part, _UNIT)
+            order = self._compare(part, UNIT)
             if order > 0:
-                scale = _times(scale, frozenset([(_as_level(part), coefficient)]))
+                scale = times(scale, frozenset([(as_level(part), coefficient)]))
             elif order == 0:
                 constant = coefficient
             else:

@@ -11,23 +11,46 @@ from pacverify.formulas.tree import Expr, Link, walk
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.elementary import Extended, substitute
 from pacverify.symbolic.algebra.obstacles import Undefined, Unsupported
-from pacverify.symbolic.algebra.signs import MEANINGS, NEGATIVE, NONZERO, NULL, POSITIVE, Signs
+from pacverify.symbolic.algebra.signs import MEANINGS, NEGATIVE, NONZERO, NULL, POSITIVE, Fact, Signs
 from pacverify.symbolic.algebra.terms import Term, variable
-from pacverify.symbolic.domain.regions import NeedCases, Region
-from pacverify.symbolic.domain.term_values import Meaning, NeedRoot, RootKey
-from pacverify.symbolic.search.tactics.splitting import separator
+from pacverify.symbolic.domain.pivots import separator
+from pacverify.symbolic.domain.regions import NeedCases, Noting, Region
+from pacverify.symbolic.domain.term_values import Meaning, NeedRoot, Rewrite, RootKey
 
 T = TypeVar("T")
 _MAX_SPLITS = 24  # nested in one formula
 
 
-class Condition(NamedTuple):
-    """A sign that was assumed on a region. `shown` is false for the user's own assumptions."""
+class Evaluated(NamedTuple):
+    """A link's two sides on one case, and the rewrites that led to them."""
+
+    link: Link
+    left: Extended
+    right: Extended
+    rewrites: tuple[Rewrite, ...]
+
+
+class Naming(NamedTuple):
+    """A variable that stands for an implicit function's value, and the interval that holds it."""
+
+    name: str
+    key: RootKey
+    bounds: tuple[Fact, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """A sign that was assumed on a region: by a hypothesis, by a function's equation, or to make a case."""
 
     term: Term
     signs: Signs
     region: Region
-    shown: bool
+    source: Evaluated | Naming | None
+    removed: dict[str, Term]  # the variables that it fixed
+
+
+Source = Evaluated | Naming | None
+Outcome = Evaluated | Undefined | Unsupported
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +60,16 @@ class Case:
     values: dict[str, Term] = field(default_factory=dict)  # of those that an equation has removed
     roots: dict[RootKey, Term] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
-    notation: tuple[tuple[str, RootKey], ...] = ()  # the names given to implicit functions' values
 
     def value(self, formula: Expr) -> Extended:
         return Meaning(self.values, self.roots).value(formula, self.region, {})
 
-    def where(self, term: Term, signs: Signs, *, shown: bool = True) -> Case | None:
+    def sides(self, link: Link) -> Evaluated:
+        meaning, scope = Meaning(self.values, self.roots), Noting(self.region)
+        left, right = (meaning.value(side, scope, {}) for side in (link.left, link.right))
+        return Evaluated(link, left, right, tuple(scope.notes))
+
+    def where(self, term: Term, signs: Signs, source: Source = None) -> Case | None:
         """The part where a term has these signs; None if that is proved to be empty."""
         if (narrowed := self.region.narrowed(term, signs)) is None:
             return None
@@ -56,26 +83,27 @@ class Case:
             region=region,
             values={name: moved(value) for name, value in self.values.items()} | removed,
             roots={(name, tuple(map(moved, parts))): moved(v) for (name, parts), v in self.roots.items()},
-            conditions=(*self.conditions, Condition(term, signs, self.region, shown)),
+            conditions=(*self.conditions, Condition(term, signs, self.region, source, removed)),
         )
 
     def differs_from(self, other: Case) -> bool:
         return self.region is not other.region or self.values != other.values
 
-    def parts_where(self, term: Term, signs: Signs, *, shown: bool = True, cuts: int = 2) -> list[Case]:
+    def parts_where(self, term: Term, signs: Signs, source: Source = None, cuts: int = 2) -> list[Case]:
         """The same, cut further where that lets an equation be solved, as x² = 2 is on each side of 0."""
-        part = self.where(term, signs, shown=shown)
+        part = self.where(term, signs, source)
         if part is None:
             return []
         unsolved = [f for f, s in part.region.facts.items() if s == NULL and f not in self.region.facts]
         if not (cuts and unsolved and (pivot := separator(unsolved[0], self.region))):
             return [part]
-        pieces = filter(None, (self.where(pivot, side) for side in (NULL, POSITIVE, NEGATIVE)))
+        noted = replace(self, conditions=(*self.conditions, Condition(term, signs, self.region, source, {})))
+        pieces = filter(None, (noted.where(pivot, side) for side in (NULL, POSITIVE, NEGATIVE)))
         return [
             result
             for piece in pieces
             for result in piece.parts_where(
-                substitute(term, piece.values, piece.region), signs, shown=shown, cuts=cuts - 1
+                *piece.region.restated((term, signs), piece.conditions[-1].removed), cuts=cuts - 1
             )
         ]
 
@@ -83,17 +111,16 @@ class Case:
         letter = "t" if need.implicit.high is None else "p"
         name = next(n for i in itertools.count(1) if (n := f"{letter}_{i}") not in self.names)
         root, (low, high, equation) = variable(name), need.implicit
-        region = self.region.also([(root - low, POSITIVE)] + ([(high - root, POSITIVE)] if high else []))
-        if region is None:
+        bounds = ((root - low, POSITIVE), *([(high - root, POSITIVE)] if high else []))
+        if (region := self.region.also(bounds)) is None:
             return None
         named = replace(
             self,
             region=region,
             names=self.names | {name},
             roots={**self.roots, need.key: root},
-            notation=(*self.notation, (name, need.key)),
         )
-        return named.where(equation(root, region), NULL, shown=False)
+        return named.where(equation(root, region), NULL, Naming(name, need.key, bounds))
 
 
 def branches(
@@ -119,10 +146,8 @@ def branches(
         yield from branches(part, compute, splits - 1)
 
 
-def sides(
-    case: Case, link: Link
-) -> Iterator[tuple[Case, tuple[Extended, Extended] | Undefined | Unsupported]]:
-    return branches(case, lambda part: (part.value(link.left), part.value(link.right)))
+def sides(case: Case, link: Link) -> Iterator[tuple[Case, Outcome]]:
+    return branches(case, lambda part: part.sides(link))
 
 
 def domain(start: Case, hypotheses: Iterable[Link]) -> list[Case]:
@@ -142,8 +167,9 @@ def _assuming(case: Case, link: Link) -> Iterator[Case]:
         if isinstance(result, Unsupported):
             yield part
         elif not isinstance(result, Undefined):
-            for piece in (POSITIVE, NEGATIVE) if signs == NONZERO else (signs,):
-                try:
-                    yield from part.parts_where(extended.difference(*result), piece, shown=signs == NONZERO)
-                except Unsupported:
-                    yield part
+            try:
+                gap = extended.difference(result.left, result.right)
+                pieces = (POSITIVE, NEGATIVE) if signs == NONZERO else (signs,)
+                yield from [each for piece in pieces for each in part.parts_where(gap, piece, result)]
+            except Unsupported:
+                yield part

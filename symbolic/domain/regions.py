@@ -7,10 +7,10 @@ sound, and a step that moves a variable must check again that its term stays val
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pacverify.symbolic.algebra.elementary import substitute
 from pacverify.symbolic.algebra.obstacles import Obstacle
@@ -19,32 +19,40 @@ from pacverify.symbolic.algebra.signs import (
     NONZERO,
     NULL,
     POSITIVE,
-    Proof,
+    Fact,
+    SignProof,
     Signs,
+    assumed,
     one_sided,
     power,
     strict_sign,
     times,
 )
-from pacverify.symbolic.algebra.solving import solve
+from pacverify.symbolic.algebra.solving import Root, solve
 from pacverify.symbolic.algebra.terms import Term, product, variable
-from pacverify.symbolic.budget import OutOfBudget
+from pacverify.symbolic.budget import Budget, OutOfBudget
+from pacverify.symbolic.proof.rules import ScalarRule
 
-Fact = tuple[Term, Signs]
 _SIDE_DEPTH = 3  # of the search for a sign that a calculation needs on its way
 
 
 class Search(Protocol):
     """What regions and tactics ask of the search for proofs. Depth 0 is for evident signs only."""
 
+    budget: Budget
+    origins: list[SignProof]  # how each fact that a region derived follows from others
+
     @property
     def everywhere(self) -> Region: ...
 
-    def signs(self, term: Term, region: Region, depth: int = 0, strict: bool = False) -> Proof:
+    def signs(self, term: Term, region: Region, depth: int = 0, strict: bool = False) -> SignProof:
         """The best that is proved. With `strict`, the search goes on past ≥ 0 for > 0 or = 0."""
 
     def sampled(self, term: Term, region: Region) -> Signs:
         """The signs seen at some points. They steer the search, and are never part of a proof."""
+
+    def inhabited(self, region: Region) -> bool:
+        """Whether any such point was found."""
 
     def may_vanish(self, term: Term, name: str, value: Term, region: Region) -> bool:
         """A quick guess whether the term is zero wherever a variable has this value."""
@@ -76,17 +84,25 @@ class Slice:
     base: Region
 
     @cached_property
+    def premises(self) -> tuple[SignProof, ...]:
+        return tuple(assumed(*end.fact(variable(self.name))) for end in (self.low, self.high) if end)
+
+    @cached_property
+    def open_ends(self) -> tuple[Fact, ...]:
+        return tuple(e._replace(closed=False).fact(variable(self.name)) for e in (self.low, self.high) if e)
+
+    @cached_property
     def wide_base(self) -> Region | None:
         """The part of the base where the interval is more than a point."""
         if self.low and self.high:
-            return self.base.also([(self.high.value - self.low.value, POSITIVE)])
+            ends = (end._replace(closed=False) for end in (self.low, self.high))
+            return self.base.also([_between(self.base.search, self.name, *ends)])
         return self.base
 
     @cached_property
     def inside(self) -> Region | None:
         """The whole open interval, over each point of the wide base. It may reach outside the region."""
-        ends = [end._replace(closed=False).fact(variable(self.name)) for end in (self.low, self.high) if end]
-        return self.wide_base and self.wide_base.also(ends)
+        return self.wide_base and self.wide_base.also(self.open_ends)
 
 
 class Narrowed(NamedTuple):
@@ -136,10 +152,11 @@ class Region:
 
     def _searched(self, term: Term, strict: bool) -> Signs:
         for depth in range(_SIDE_DEPTH + 1):
-            signs = self.search.signs(term, self, depth).signs
-            if strict and one_sided(signs):
-                signs = self.search.signs(term, self, depth, True).signs
-            if len(signs) == 1 or (one_sided(signs) and not strict):
+            if one_sided(signs := self.search.signs(term, self, depth).signs):
+                break
+        # A zero that is hard to rule out is likely to be there, and is better treated as a case.
+        for deeper in (depth, depth + 1) if strict and one_sided(signs) else ():
+            if len(signs := self.search.signs(term, self, deeper, True).signs) == 1:
                 break
         return signs
 
@@ -159,12 +176,21 @@ class Region:
                 scope = region._build(fact for fact in region.facts.items() if name not in fact[0].variables)
                 if scope is None:
                     return None
-                facts = [(substitute(t, {name: value}, scope), s) for t, s in region.facts.items()]
+                facts = [scope.restated(fact, {name: value}) for fact in region.facts.items()]
                 values = {key: substitute(t, {name: value}, scope) for key, t in values.items()}
             except Obstacle:
                 break
             region, values[name] = self._build(facts), value
         return Narrowed(region, values) if region else None
+
+    def restated(self, fact: Fact, values: Mapping[str, Term]) -> Fact:
+        """A fact with values for variables that equations have removed."""
+        if fact[0].variables.isdisjoint(values):
+            return fact
+        scope = Noting(self)
+        term = substitute(fact[0], values, scope)
+        self.search.origins.append(substituted(term, values, scope.notes, assumed(*fact)))
+        return term, fact[1]
 
     def bounds(self, name: str) -> list[Bound]:
         """The bounds on a variable that the facts give, the latest first."""
@@ -172,7 +198,7 @@ class Region:
             return []
         if name not in self._bounds:
             (term, signs), found = self._fact, []
-            if name in term.variables and one_sided(signs) and (root := solve(term, name, self._parent)):
+            if name in term.variables and one_sided(signs) and (root := self._solved(name)):
                 sides = [sum(signs) * root.direction] if signs != NULL else [1, -1]
                 found = [Bound(root.value, side, 0 in signs) for side in sides]
             self._bounds[name] = found + self._parent.bounds(name)
@@ -185,7 +211,7 @@ class Region:
             facts = [fact for fact in self.facts.items() if name not in fact[0].variables]
             # Fourier–Motzkin: each lower bound lies below each upper bound.
             for low, high in itertools.product(lows, highs):
-                facts.append(low._replace(closed=low.closed and high.closed).fact(high.value))
+                facts.append(_between(self.search, name, low, high))
             self._slices[name] = []  # for a question that comes back here while the base is built
             try:
                 if base := self._build(facts):
@@ -196,13 +222,24 @@ class Region:
                 raise
         return self._slices[name]
 
+    def _solved(self, name: str) -> Root | None:
+        """This region's own fact, solved for a variable."""
+        assert self._parent
+        assert self._fact
+        scope = Noting(self._parent)
+        if root := solve(self._fact[0], name, scope):
+            gap, parts = (variable(name) - root.value) * root.direction, (assumed(*self._fact), *scope.notes)
+            arguments = {"variable": variable(name)}
+            self.search.origins.append(SignProof(gap, self._fact[1], ScalarRule.SOLVED, parts, arguments))
+        return root
+
     def _solution(self) -> tuple[str, Term] | None:
         if self._parent is None or self._fact is None:
             return None
         (term, signs), options = self._fact, []
         if signs == NULL:
             for name in sorted(term.variables, reverse=True):
-                if root := solve(term, name, self._parent):
+                if root := self._solved(name):
                     options.append((name, root.value))
         return min(options, key=lambda option: option[1].size, default=None) or self._parent._solution()
 
@@ -221,12 +258,16 @@ class Region:
         known = self.signs(term)
         if known <= signs or known.isdisjoint(signs):
             return self if known & signs else None
+        parts = [assumed(term, signs)]
         constant, factors = term.factors()
         rest, unknown, region = POSITIVE if constant > 0 else NEGATIVE, [], self
         for factor, exponent in factors:
-            possible = self.signs(factor)
-            if 0 in possible and (exponent < 0 or 0 not in signs):
+            parts.append(proof := self.search.signs(factor, self))
+            if 0 in (possible := proof.signs) and (exponent < 0 or 0 not in signs):
                 possible &= NONZERO
+                self.search.origins.append(
+                    SignProof(factor, possible, ScalarRule.CANCELLED, (parts[0], proof))
+                )
                 region = Region(self.search, region, (factor, possible))
             if strict_sign(power(possible, exponent)):
                 rest = times(rest, power(possible, exponent))
@@ -238,10 +279,55 @@ class Region:
             term, exponent = unknown[0]
         else:
             term, exponent = product(factor ** (2 - exponent % 2) for factor, exponent in unknown), 1
+        if len(unknown) > 1:
+            parts.append(self.search.signs(term, region))
         allowed = frozenset(
             s for s in region.signs(term) if times(rest, power(frozenset({s}), exponent)) <= signs
         )
+        self.search.origins.append(SignProof(term, allowed, ScalarRule.CANCELLED, tuple(parts)))
         return Region(self.search, region, (term, allowed)) if allowed else None
+
+
+class Noting:
+    """A region as a scope that keeps the proof of each answer, for the step that asked."""
+
+    def __init__(self, region: Region) -> None:
+        self._region = region
+        self.notes: list[Any] = []
+
+    def sign(self, term: Term) -> int:
+        return self._noted(term, self._region.sign(term))
+
+    def side(self, term: Term) -> int:
+        return self._noted(term, self._region.side(term))
+
+    def evident(self, term: Term) -> int | None:
+        sign = self._region.evident(term)
+        return None if sign is None else self._noted(term, sign)
+
+    def _noted(self, term: Term, answer: int) -> int:
+        if term.rational is None:
+            self.notes.append(self._region.search.signs(term, self._region))
+        return answer
+
+
+def substituted(
+    term: Term, values: Mapping[str, Term], signs: list[SignProof], proof: SignProof
+) -> SignProof:
+    """The term has the proof's signs, since the two agree where variables have these values."""
+    if not values:
+        return proof
+    equations = tuple(assumed(variable(name) - value, NULL) for name, value in values.items())
+    parts = (*equations, *signs, proof)
+    return SignProof(term, proof.signs, ScalarRule.SUBSTITUTION, parts, {"values": dict(values)})
+
+
+def _between(search: Search, name: str, low: Bound, high: Bound) -> Fact:
+    fact, x = low._replace(closed=low.closed and high.closed).fact(high.value), variable(name)
+    if fact[0].variables:
+        parts = (assumed(*low.fact(x)), assumed(*high.fact(x)))
+        search.origins.append(SignProof(*fact, ScalarRule.BETWEEN, parts, {"variable": x}))
+    return fact
 
 
 def _tightest(bounds: list[Bound], base: Region) -> list[Bound | None]:

@@ -12,6 +12,7 @@ from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.algebra.balls import Point
 from pacverify.symbolic.algebra.signs import ANY, Signs
 from pacverify.symbolic.algebra.terms import Term
+from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.domain.regions import Bound, Region
 
 _GUIDE_BITS = 192
@@ -114,12 +115,12 @@ class Guide:
     def __init__(self, region: Region) -> None:
         sampler, generator = Sampler(region), random.Random(0)
         self._choose = scattered(generator)
-        self._points: list[tuple[dict[str, fmpq], Point]] = []
+        self.points: list[tuple[dict[str, fmpq], Point]] = []
         self._seen: dict[Term, Signs] = {}
         with working_precision(_GUIDE_BITS):
             for _ in range(5 * _GUIDE_POINTS):
-                if len(self._points) < _GUIDE_POINTS and (values := sampler.draw(self._choose)) is not None:
-                    self._points.append((values, Point(values)))
+                if len(self.points) < _GUIDE_POINTS and (values := sampler.draw(self._choose)) is not None:
+                    self.points.append((values, Point(values)))
 
     def rules_out(self, term: Term, name: str, value: Term) -> bool:
         """Whether the term is seen not to vanish when a variable has this value."""
@@ -127,15 +128,17 @@ class Guide:
         with working_precision(_GUIDE_BITS):
             return any(
                 Point({**values, name: point.ball(value)}).sign(term)
-                for values, point in self._points[:1]
+                for values, point in self.points[:1]
                 if values.keys() >= term.variables
             )
 
-    def signs(self, term: Term) -> Signs:
+    def signs(self, term: Term, budget: Budget | None = None) -> Signs:
         if term not in self._seen:
+            if budget:
+                budget.spend(2 + term.size // 4)
             seen: set[int] = set()
             with working_precision(_GUIDE_BITS):
-                for values, point in self._points:
+                for values, point in self.points:
                     for name in sorted(term.variables - values.keys()):
                         values[name] = self._choose(name, Room(), values) or fmpq(0)
                     if sign := point.sign(term):

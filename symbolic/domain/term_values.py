@@ -6,21 +6,26 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from pacverify.core.errors import FormulaError
-from pacverify.formulas.catalogue import CATALOGUE
-from pacverify.formulas.functions import closed_form
-from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Number, children
+from pacverify.formulas.calls import closed_form, conditions
+from pacverify.formulas.functions import FUNCTIONS, Function
+from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Number, children
+from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.algebra import extended
 from pacverify.symbolic.algebra.catalogued import SPECIAL, Implicit, check_domain
 from pacverify.symbolic.algebra.elementary import Extended, Scope, exp
 from pacverify.symbolic.algebra.obstacles import Obstacle, Undefined, Unsupported
+from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.algebra.terms import ONE, PI, Term, as_term, variable
 from pacverify.symbolic.calculus.chain_rule import differentiate
 from pacverify.symbolic.calculus.germs import Near, NotSmooth, Toward
 from pacverify.symbolic.claims.definitions import has_calculus
+from pacverify.symbolic.claims.statement import is_scalar
+from pacverify.symbolic.domain.regions import Noting
 
 Bindings = Mapping[str, Extended]
 RootKey = tuple[str, tuple[Term, ...]]
@@ -32,6 +37,27 @@ class NeedRoot(Obstacle):
 
     def __init__(self, key: RootKey, implicit: Implicit) -> None:
         self.key, self.implicit = key, implicit
+
+
+class Rewrite(NamedTuple):
+    """A part of a formula, with the names in `bound`, was found to be `value`.
+
+    `notes` are the signs that this needed and the rewrites inside it, then a Calculation for each approach.
+    """
+
+    node: Expr
+    bound: Bindings
+    operands: tuple[Extended, ...]
+    value: Extended
+    notes: tuple[Any, ...]
+
+
+class Calculation(NamedTuple):
+    """The body of a derivative or a limit as a term near the point, and a way to read its parts there."""
+
+    germ: Near | Toward
+    body: Extended
+    read: Callable[[Expr], Extended]
 
 
 class _NoClosedForm(Unsupported):
@@ -57,55 +83,81 @@ class Meaning:
             )
         if isinstance(node, Constant):
             return _CONSTANTS[node.name]
-        if isinstance(node, Binder) and node.kind == "diff":
-            return self._derivative(node, scope, bound)
-        if isinstance(node, Binder) and node.kind == "limit":
-            return self._limit(node, scope, bound)
-        parts = [self.value(part, scope, bound) for part in children(node)]
-        if isinstance(node, Negate):
-            return -parts[0]
-        assert isinstance(node, Binary | Call)
-        name = node.operator if isinstance(node, Binary) else node.function
-        return (
-            self._entry(name, parts, scope) if name in CATALOGUE else extended.OPERATIONS[name](scope, *parts)
-        )
+        if not (is_scalar(node) and (not isinstance(node, Call) or node.function in FUNCTIONS)):
+            raise Unsupported("it holds more than real variables and known functions")
+        operands = [self.value(part, scope, bound) for part in children(node)[isinstance(node, Binder) :]]
+        notes = scope.notes if isinstance(scope, Noting) else []
+        start = len(notes)
+        value = self._applied(node, operands, scope, bound)
+        is_power = isinstance(node, Binary) and node.operator == "^" and not _is_natural(operands[1])
+        if len(notes) > start or is_power or isinstance(node, Call | Binder):
+            notes[start:] = [Rewrite(node, bound, tuple(operands), value, tuple(notes[start:]))]
+        return value
 
-    def _entry(self, name: str, arguments: list[Extended], scope: Scope) -> Extended:
-        entry = CATALOGUE[name]
+    def _applied(self, node: Expr, operands: list[Extended], scope: Scope, bound: Bindings) -> Extended:
+        if isinstance(node, Binder):
+            return (self._derivative if node.kind == "diff" else self._limit)(
+                node, operands[-1], scope, bound
+            )
+        if isinstance(node, Binary):
+            return extended.OPERATIONS[node.operator](scope, *operands)
+        if not isinstance(node, Call):
+            return -operands[0]
+        entry = FUNCTIONS[node.function]
+        if entry.name in extended.OPERATIONS:
+            return extended.OPERATIONS[entry.name](scope, *operands)
+        return self._entry(entry, operands, scope)
+
+    def _entry(self, entry: Function, arguments: list[Extended], scope: Scope) -> Extended:
+        name, formula = entry.name, closed_form(entry.name)
+        if formula is None and name not in SPECIAL:
+            raise Unsupported(f"{name} is known only by its numerical values")
         for parameter, argument in zip(entry.parameters, arguments, strict=True):
             check_domain(scope, entry, parameter, argument)
+        bound = dict(zip(entry.names, arguments, strict=True))
+        for link in conditions(entry):
+            gap = extended.difference(*(self.value(side, scope, bound) for side in (link.left, link.right)))
+            if scope.sign(gap) not in MEANINGS[link.relation]:
+                raise Undefined(f"{name} needs {unparse(link.left)} {link.relation} {unparse(link.right)}")
         special = SPECIAL[name](scope, *arguments) if name in SPECIAL else None
         if isinstance(special, Implicit):
-            key = (name, tuple(argument for argument in arguments if isinstance(argument, Term)))
-            if any("#" in bound for argument in key[1] for bound in argument.variables):
-                raise _NoClosedForm(f"{name} has no closed form to expand")
-            if key not in self._roots:
-                raise NeedRoot(key, special)
-            return self._roots[key]
+            return self._root((name, tuple(a for a in arguments if isinstance(a, Term))), special, scope)
         if special is not None:
             return special
-        if (formula := closed_form(name)) is None:
-            raise Unsupported(f"{name} is known only by its numerical values")
-        return self.value(
-            formula, scope, {p.name: a for p, a in zip(entry.parameters, arguments, strict=True)}
-        )
+        assert formula
+        try:
+            return self.value(formula, scope, bound)
+        except Undefined:
+            raise Unsupported(f"{name} is at an edge, where its formula does not apply") from None
 
-    def _limit(self, call: Binder, scope: Scope, bound: Bindings) -> Extended:
-        body, name, (point,) = call.body, call.variable, call.arguments
-        target = self.value(point, scope, bound)
+    def _root(self, key: RootKey, implicit: Implicit, scope: Scope) -> Term:
+        if any("#" in name for argument in key[1] for name in argument.variables):
+            raise _NoClosedForm(f"{key[0]} has no closed form to expand")
+        if key not in self._roots:
+            raise NeedRoot(key, implicit)
+        return self._roots[key]
 
+    def _near(self, call: Binder, germ: Near | Toward, scope: Scope, bound: Bindings) -> Extended:
+        def read(part: Expr) -> Extended:
+            return self.value(part, germ, {**bound, call.variable: germ.position})
+
+        body = read(call.body)
+        if isinstance(scope, Noting):
+            scope.notes.append(Calculation(germ, body, read))
+        return body
+
+    def _limit(self, call: Binder, target: Extended, scope: Scope, bound: Bindings) -> Extended:
         def approach(side: int) -> Extended:
             toward = Toward(scope, target, side)
-            return toward.limit(self.value(body, toward, {**bound, name: toward.position}))
+            return toward.limit(self._near(call, toward, scope, bound))
 
         if call.mark or not isinstance(target, Term):
             return approach(-1 if call.mark == "-" else 1)
         return _from_both_sides(approach, scope, "limit")
 
-    def _derivative(self, call: Binder, scope: Scope, bound: Bindings) -> Extended:
-        body, name, (order, point) = call.body, call.variable, call.arguments
+    def _derivative(self, call: Binder, centre: Extended, scope: Scope, bound: Bindings) -> Extended:
+        body, name, (order, _) = call.body, call.variable, call.arguments
         assert isinstance(order, Number)
-        centre = self.value(point, scope, bound)
         if order.value == 0:
             return self.value(body, scope, {**bound, name: centre})
         if not isinstance(centre, Term):
@@ -113,7 +165,7 @@ class Meaning:
         near = Near(scope, centre)
         try:
             # A term that is valid at the centre is analytic there, so the rules of calculus apply.
-            function = _finite(self.value(body, near, {**bound, name: near.position}))
+            function = _finite(self._near(call, near, scope, bound))
         except NotSmooth as kink:
             if kink.scope is not near:
                 raise
@@ -145,6 +197,10 @@ class Meaning:
 
 class _Infinite(Undefined):
     """No convention for the ends of a domain makes this a derivative."""
+
+
+def _is_natural(value: Extended) -> bool:
+    return isinstance(value, Term) and value.rational is not None and value.rational == abs(value.rational.p)
 
 
 def _finite(value: Extended) -> Term:

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from pacverify.core.errors import InputError
 from pacverify.core.findings import Finding, Verdict
 from pacverify.formulas.tree import Link
-from pacverify.symbolic.claims.statement import Claim, Statement
+from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.processes.messages import send
 
 _SERVE = "from pacverify.symbolic.processes.worker import serve; serve()"
@@ -127,10 +127,3 @@ def decide_link(statement: Statement, link: Link, seconds: float) -> tuple[Findi
     """The verdict on one link, and the time that it took."""
     answer, used = run_apart("pacverify.symbolic.deciding:decide", (statement, link), seconds)
     return Finding("", Verdict.UNDECIDED, answer.why) if isinstance(answer, JobFailed) else answer, used
-
-
-def decide_apart(claim: Claim, index: int, seconds: float) -> tuple[Finding, float]:
-    from pacverify.symbolic.claims.reading import read_statement
-
-    statement = read_statement(claim)
-    return decide_link(statement, statement.links[index], seconds)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pacverify.formulas.tree import Expr, Link
+from pacverify.formulas.tree import Chain, Expr, Link
 from pacverify.symbolic.proof.rules import Rule
 
 # A formula, a relation, words, or a tuple of these.
@@ -27,12 +27,23 @@ class Proof:
     arguments: Mapping[str, Evidence] = field(default_factory=dict)
     hypotheses: tuple[Link, ...] = ()  # assumed in the premises
     role: str = ""  # what it is to the step above, such as "the derivative"
+    # For the reader only. A routine step goes without saying, and `shown` stands in for the conclusion.
+    routine: bool = False
+    shown: Chain | None = None
+    mentions: Mapping[str, Evidence] = field(default_factory=dict)  # stand in for arguments among the words
 
     def __repr__(self) -> str:
         return f"<proof by {self.rule.label}, of {sum(1 for _ in self.walk())} steps>"
 
     def serving(self, role: str) -> Proof:
         return replace(self, role=role)
+
+    def giving(self, **arguments: Evidence) -> Proof:
+        return replace(self, arguments={**self.arguments, **arguments})
+
+    def silenced(self) -> Proof:
+        """The same, with every step routine."""
+        return replace(self, routine=True, premises=tuple(premise.silenced() for premise in self.premises))
 
     def walk(self) -> Iterator[Proof]:
         """Each distinct step once, a conclusion before its premises."""
@@ -66,7 +77,9 @@ class Proof:
                     conclusion=proof.conclusion.map(change),
                     premises=tuple(map(rebuilt, proof.premises)),
                     arguments={name: changed(value) for name, value in proof.arguments.items()},
+                    mentions={name: changed(value) for name, value in proof.mentions.items()},
                     hypotheses=tuple(link.map(change) for link in proof.hypotheses),
+                    shown=proof.shown and replace(proof.shown, sides=tuple(map(change, proof.shown.sides))),
                 )
             return done[proof]
 

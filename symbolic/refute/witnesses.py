@@ -1,4 +1,4 @@
-"""The search for a counterexample. Sampling only suggests points; `judging` certifies them."""
+"""The search for a counterexample. Sampling only suggests points; `point_checks` certifies them."""
 
 from __future__ import annotations
 
@@ -17,18 +17,17 @@ from pacverify.symbolic.algebra.signs import MEANINGS, NULL
 from pacverify.symbolic.algebra.terms import ZERO, Term, as_term
 from pacverify.symbolic.algebra.writing import as_tree
 from pacverify.symbolic.domain.cases import Case
+from pacverify.symbolic.domain.pivots import pivots
+from pacverify.symbolic.domain.regions import Search
 from pacverify.symbolic.domain.sampling import Chooser, Sampler, rational, scattered
 from pacverify.symbolic.refute import choosers
 from pacverify.symbolic.refute.point_checks import Judgement, Place, by_enclosures, judge
-from pacverify.symbolic.search.sign_search import SignSearch
-from pacverify.symbolic.search.tactics.splitting import pivots
 
 Coordinates = dict[str, fmpq]
 _FALSE = Link(as_tree(ZERO), "<", as_tree(ZERO))
 _BITS = 256
 _MAX_BITS = 24_000
-# After the proof search reaches a depth, the hunt looks at this many more points.
-_POINTS = {0: 40, 2: 200, 4: 1000, 6: 3000}
+_POINTS = (40, 100, 300, 1000, 3000)  # at each level of the hunt
 _DOUBTS = 6  # points of one sweep that are judged although the screen saw nothing certain
 
 
@@ -47,11 +46,13 @@ class Ground(NamedTuple):
 class Hunt:
     """Looks for points that satisfy the hypotheses, and at which the link fails."""
 
+    LEVELS = len(_POINTS)
+
     def __init__(
         self,
         hypotheses: Sequence[Link],
         link: Link | None,
-        search: SignSearch,
+        search: Search,
         whole: Set[str] = frozenset(),
         names: Sequence[str] = (),
     ) -> None:
@@ -78,15 +79,13 @@ class Hunt:
                         return place
         return None
 
-    def look(self, grounds: list[Ground], depth: int) -> Witness | None:
-        """The part of the hunt that follows the search for a proof to this depth."""
-        if depth not in _POINTS:
-            return None
+    def look(self, grounds: list[Ground], level: int) -> Witness | None:
+        """One turn of the hunt. Each level looks harder than the last."""
         for ground in grounds:
-            if witness := self.sweep(ground, max(12, _POINTS[depth] // len(grounds))):
+            if witness := self.sweep(ground, max(12, _POINTS[level] // len(grounds))):
                 return witness
-        for ground in grounds if depth else ():
-            if witness := self.turning_points(ground, depth // 2) or self.descend(ground, depth):
+        for ground in grounds if level else ():
+            if witness := self.turning_points(ground, min(level, 3)) or self.descend(ground, level):
                 return witness
         return None
 
@@ -196,7 +195,8 @@ class Hunt:
         exact = {name: as_term(value) for name, value in values.items()}
         try:
             return {
-                name: exact.get(name) or substitute(case.values[name], exact, self._search.everywhere)
+                name: exact.get(name)
+                or substitute(case.values.get(name, ZERO), exact, self._search.everywhere)
                 for name in self._names
             }
         except Obstacle:

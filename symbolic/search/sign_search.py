@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from pacverify.symbolic.algebra.obstacles import Obstacle
 from pacverify.symbolic.algebra.signs import (
     ANY,
-    BY_FACTORS,
     NONZERO,
-    Proof,
+    SignProof,
     Signs,
+    assumed,
     one_sided,
     power,
     strict_sign,
@@ -20,10 +20,11 @@ from pacverify.symbolic.algebra.terms import Term, product
 from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.domain.regions import Region
 from pacverify.symbolic.domain.sampling import Guide
+from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.search.tactics import monotone, rewriting, splitting, subdivision
 from pacverify.symbolic.search.tactics.evident import evident
 
-Tactic = Callable[[Term, Region, int, bool], Iterator[Proof]]
+Tactic = Callable[[Term, Region, int, bool], Iterator[SignProof]]
 
 TACTICS: tuple[Tactic, ...] = (
     rewriting.square_root,
@@ -39,6 +40,7 @@ TACTICS: tuple[Tactic, ...] = (
     splitting.closed_ends,
     subdivision.subdivision,
 )
+_GUIDE_STEPS = 20  # what it costs to draw a region's points
 
 
 def _enough(signs: Signs, strict: bool) -> bool:
@@ -55,25 +57,31 @@ class SignSearch:
     def __init__(self, budget: Budget, *, guided: bool = True) -> None:
         self.budget, self._guided = budget, guided
         self.everywhere = Region(self)
-        self._known: dict[tuple[Term, Region], Proof] = {}
+        self.origins: list[SignProof] = []
+        self._known: dict[tuple[Term, Region], SignProof] = {}
         self._tried: dict[tuple[Term, Region, bool], int] = {}
         self._guides: dict[Region, Guide] = {}
 
     def _guide(self, region: Region) -> Guide:
         if region not in self._guides:
+            self.budget.spend(_GUIDE_STEPS)
             self._guides[region] = Guide(region)
         return self._guides[region]
 
     def sampled(self, term: Term, region: Region) -> Signs:
-        return self._guide(region).signs(term)
+        return self._guide(region).signs(term, self.budget)
+
+    def inhabited(self, region: Region) -> bool:
+        return bool(self._guide(region).points)
 
     def may_vanish(self, term: Term, name: str, value: Term, region: Region) -> bool:
         return not self._guide(region).rules_out(term, name, value)
 
-    def signs(self, term: Term, region: Region, depth: int = 0, strict: bool = False) -> Proof:
+    def signs(self, term: Term, region: Region, depth: int = 0, strict: bool = False) -> SignProof:
         if term.rational is not None:
-            return Proof(term, frozenset({(term.rational > 0) - (term.rational < 0)}), "exactly")
-        self.budget.spend()
+            return SignProof(
+                term, frozenset({(term.rational > 0) - (term.rational < 0)}), ScalarRule.ARITHMETIC
+            )
         proof = self._factored(term, region, 0, strict)
         if depth <= 0 or _enough(proof.signs, strict) or self._hopeless(term, region):
             return proof
@@ -91,7 +99,7 @@ class SignSearch:
     def _hopeless(self, term: Term, region: Region) -> bool:
         return self._guided and self.sampled(term, region) == NONZERO
 
-    def _factored(self, term: Term, region: Region, depth: int, strict: bool) -> Proof:
+    def _factored(self, term: Term, region: Region, depth: int, strict: bool) -> SignProof:
         constant, factors = term.factors()
         if constant == 1 and len(factors) == 1 and factors[0][1] == 1:
             return self._polynomial(factors[0][0], region, depth, strict)
@@ -112,13 +120,14 @@ class SignSearch:
             together = product(factor ** (2 - exponent % 2) for factor, exponent in unknown)
             if together in region.facts:
                 signs = signs & times(rest, region.facts[together]) or signs
-                parts.append(Proof(together, region.facts[together], "by assumption"))
-        return Proof(term, signs, BY_FACTORS, (), tuple(parts))
+                parts.append(assumed(together, region.facts[together]))
+        return SignProof(term, signs, ScalarRule.FACTORS, tuple(parts))
 
-    def _polynomial(self, term: Term, region: Region, depth: int, strict: bool) -> Proof:
+    def _polynomial(self, term: Term, region: Region, depth: int, strict: bool) -> SignProof:
         key = (term, region)
         if key not in self._known:
-            self._known[key] = Proof(term, region.facts.get(term, ANY), "by assumption")
+            self.budget.spend(3 + len(term.top) // 3)
+            self._known[key] = assumed(term, region.facts.get(term, ANY))
             try:
                 self._improve(key, evident(term, region), True)
             except OutOfBudget:
@@ -133,6 +142,7 @@ class SignSearch:
             # Marked first, so that a tactic that comes back to this goal does not go round again.
             self._tried[*key, strict] = depth
             try:
+                self.budget.spend(8 + len(term.top))
                 for tactic in TACTICS:
                     self._improve(key, tactic(term, region, depth, strict), strict)
             except OutOfBudget:
@@ -140,13 +150,13 @@ class SignSearch:
                 raise
         return self._known[key]
 
-    def _improve(self, key: tuple[Term, Region], proofs: Iterator[Proof], strict: bool) -> None:
+    def _improve(self, key: tuple[Term, Region], proofs: Iterator[SignProof], strict: bool) -> None:
         try:
             while not _enough(self._known[key].signs, strict) and (proof := next(proofs, None)):
                 known = self._known[key]
                 both = proof.signs & known.signs
                 if both and both != known.signs:
-                    together = Proof(key[0], both, "together", (), (known, proof))
+                    together = SignProof(key[0], both, ScalarRule.TOGETHER, (known, proof))
                     self._known[key] = proof if both == proof.signs else together
         except Obstacle:
             return

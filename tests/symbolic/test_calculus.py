@@ -8,7 +8,7 @@ from pacverify.formulas.plain import parse_chain, parse_formula
 from pacverify.formulas.typeset import to_latex
 from pacverify.numeric.certified.intervals import bounds
 from pacverify.numeric.certified.program import Program
-from pacverify.symbolic.calculus.closed_forms import resolve
+from pacverify.symbolic.search.closed_forms import resolve
 
 
 def value(text, x):

@@ -125,7 +125,7 @@ def test_a_witness_is_simple_exact_and_valued(decided):
 
 def test_a_witness_satisfies_every_assumption(decided):
     # The only counterexample is excluded by an assumption that has no closed form.
-    assert decided("(x - 1)^2 > 0", "0 <= x <= 3; xi(x) > 2").verdict != "refuted"
+    assert decided("(x - 1)^2 > 0", "0 <= x <= 3; xi(x) > 2; x in Z").verdict != "refuted"
 
 
 def test_definitions_capture_no_variable(decided):
@@ -148,5 +148,5 @@ def test_no_mutant_with_a_counterexample_is_proved():
 def test_the_mutants_catch_a_tactic_that_skips_its_end_value(monkeypatch, tmp_path):
     claim = {"claim": "exp(x) >= 1 + x", "assume": ["x > 0"], "define": [], "truth": True}
     (tmp_path / "claim.jsonl").write_text(json.dumps(claim))
-    monkeypatch.setattr(monotone, "end_value", lambda *_: monotone.ONE - 1)
+    monkeypatch.setattr(monotone, "end_value", lambda *_: (monotone.ONE - 1, None))
     assert any(proved and false for _, proved, false in trials(tmp_path / "claim.jsonl", 20, 2))

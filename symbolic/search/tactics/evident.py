@@ -4,40 +4,61 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from flint import fmpq_poly
 
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.algebra.balls import Point, constant_sign
-from pacverify.symbolic.algebra.signs import ANY, NULL, POSITIVE, Proof, Signs, of_sum, one_sided, times
+from pacverify.symbolic.algebra.signs import ANY, NULL, POSITIVE, SignProof, Signs, of_sum, one_sided, times
 from pacverify.symbolic.algebra.terms import ONE, ZERO, Atom, Polynomial, Term, total
 from pacverify.symbolic.domain.regions import Bound, Region
+from pacverify.symbolic.proof.rules import ScalarRule
 
-_MAX_BOTH_ENDS = 24  # the degree up to which a polynomial is rewritten between two ends
-Range = tuple[Bound | None, Bound | None, Region]
+MAX_BOTH_ENDS = 24  # the degree up to which a polynomial is rewritten between two ends
 
 
-def evident(term: Term, region: Region) -> Iterator[Proof]:
+class _Range(NamedTuple):
+    """An interval that holds an atom, with the proof of that, and what is known of the other atoms."""
+
+    low: Bound | None
+    high: Bound | None
+    base: Region
+    premises: tuple[SignProof, ...]
+
+
+def evident(term: Term, region: Region) -> Iterator[SignProof]:
     if not term.variables:
         if sign := constant_sign(term):
-            yield Proof(term, frozenset({sign}), "by an enclosure of its value")
+            yield SignProof(term, frozenset({sign}), ScalarRule.ENCLOSURE)
         return
     if (member := term.as_atom) and member.kind != "variable":
-        yield _one_atom(member, region)
+        yield _positive(member) if member.kind == "exp" else _against_pivot(member, region)
         return
     for member in _candidates(term, region):
         coefficients = term.coefficients(member)
-        for low, high, base in _ranges(member, region):
-            signs = _between(coefficients, low, high, base)
-            yield Proof(term, signs, "term by term, measured from the bounds")
+        for span in _ranges(member, region):
+            arguments = {"atom": member.term, "low": span.low, "high": span.high}
+            if found := _between(coefficients, span):
+                signs, weighted, parts = found
+                evidence = {**arguments, "coefficients": tuple(weighted)}
+                yield SignProof(term, signs, ScalarRule.COEFFICIENTS, (*span.premises, *parts), evidence)
             if len(term.atoms) == 1 and len(coefficients) > 2:
-                yield Proof(term, _without_roots(coefficients, low, high), "it has no root in the range")
+                signs = _without_roots(coefficients, span.low, span.high)
+                yield SignProof(term, signs, ScalarRule.NO_ROOTS, span.premises, arguments)
 
 
-def _one_atom(member: Atom, region: Region) -> Proof:
+def _positive(member: Atom) -> SignProof:
+    return SignProof(member.term, POSITIVE, ScalarRule.EXP_POSITIVE)
+
+
+def _against_pivot(member: Atom, region: Region) -> SignProof:
+    """The sign of exp(t) - 1, or of log(t)."""
     if member.kind == "exp":
-        return Proof(member.term, POSITIVE, "an exponential is positive")
-    return Proof(member.term, region.signs(member.argument - 1), "by comparing {} with 1", (member.argument,))
+        inner = region.search.signs(member.argument, region)
+        return SignProof(member.term - 1, inner.signs, ScalarRule.EXP_SIGN, (inner,))
+    inner = region.search.signs(member.argument - 1, region)
+    return SignProof(member.term, inner.signs, ScalarRule.LOG_SIGN, (inner,))
 
 
 def _candidates(term: Term, region: Region) -> list[Atom]:
@@ -51,31 +72,32 @@ def _candidates(term: Term, region: Region) -> list[Atom]:
     return related or [max(plain, key=lambda a: len(region.bounds(a.name)))]
 
 
-def _ranges(member: Atom, region: Region) -> Iterator[Range]:
-    """Intervals that hold the atom, each with what is known of the other atoms."""
+def _ranges(member: Atom, region: Region) -> Iterator[_Range]:
     if member.kind == "variable":
-        yield from ((piece.low, piece.high, piece.base) for piece in region.slices(member.name))
+        yield from (_Range(s.low, s.high, s.base, s.premises) for s in region.slices(member.name))
         return
     pivot, floor = (ONE, Bound(ZERO, 1, False)) if member.kind == "exp" else (ZERO, None)
-    signs = region.signs(member.argument if member.kind == "exp" else member.argument - 1)
+    signs = (proof := _against_pivot(member, region)).signs
     low = floor if -1 in signs else Bound(pivot, 1, 0 in signs)
-    yield low, None if 1 in signs else Bound(pivot, -1, 0 in signs), region
+    premises = (_positive(member), proof) if floor and -1 in signs else (proof,)
+    yield _Range(low, None if 1 in signs else Bound(pivot, -1, 0 in signs), region, premises)
 
 
-def _between(coefficients: list[Term], low: Bound | None, high: Bound | None, base: Region) -> Signs:
+def _between(coefficients: list[Term], span: _Range) -> tuple[Signs, list[Term], list[SignProof]] | None:
     """The signs of Σ cₖxᵏ, written as a sum of coefficients times weights that are positive inside the range.
 
     The weights are (x - low)ᵏ, or (high - x)ᵏ, or with two ends uᵏ(1 - u)ⁿ⁻ᵏ for x = low + u·(high - low).
     At a closed end only the first or the last coefficient counts.
     """
+    low, high, base, _ = span
     end = low or high
     if end is None:
         if not all(c.is_zero for c in coefficients[1::2]):
-            return ANY
+            return None
         weighted, closed = coefficients, [0]
     else:
         weighted, closed = _shifted(coefficients, end.value), [0] * end.closed
-        if low and high and (n := len(weighted) - 1) <= _MAX_BOTH_ENDS:
+        if low and high and (n := len(weighted) - 1) <= MAX_BOTH_ENDS:
             scaled = [c * (high.value - low.value) ** k for k, c in enumerate(weighted)]
             weighted = [
                 total(scaled[j] * math.comb(n - j, k - j) for j in range(k + 1)) for k in range(n + 1)
@@ -83,12 +105,13 @@ def _between(coefficients: list[Term], low: Bound | None, high: Bound | None, ba
             closed += [n] * high.closed
         else:
             weighted = [c * end.side**k for k, c in enumerate(weighted)]
-    inside = NULL
+    inside, parts = NULL, []
     for coefficient in sorted(weighted, key=lambda c: c.size):
-        inside = of_sum([inside, base.signs(coefficient)])
+        parts.append(base.search.signs(coefficient, base))
+        inside = of_sum([inside, parts[-1].signs])
         if not one_sided(inside):
-            return ANY
-    return inside.union(*(base.signs(weighted[k]) for k in closed))
+            return None
+    return inside.union(*(base.signs(weighted[k]) for k in closed)), weighted, parts
 
 
 def _shifted(coefficients: list[Term], origin: Term) -> list[Term]:

@@ -10,16 +10,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pacverify.symbolic.algebra.elementary import Extended, requirements, substitute
+from pacverify.symbolic.algebra.elementary import Extended
 from pacverify.symbolic.algebra.obstacles import Obstacle
-from pacverify.symbolic.algebra.signs import ANY, NULL, POSITIVE, Proof, Signs, one_sided, strict_sign, times
+from pacverify.symbolic.algebra.signs import (
+    ANY,
+    NULL,
+    SignProof,
+    assumed,
+    one_sided,
+    strict_sign,
+    times,
+)
 from pacverify.symbolic.algebra.terms import ONE, Term, variable
 from pacverify.symbolic.calculus.germs import end_value
-from pacverify.symbolic.domain.regions import Region, Slice
-from pacverify.symbolic.search.tactics.views import difficulty, divisors
+from pacverify.symbolic.domain.pivots import difficulty, divisors
+from pacverify.symbolic.domain.regions import Noting, Region
+from pacverify.symbolic.proof.rules import ScalarRule
+from pacverify.symbolic.search.tactics.lines import Line, line_along, on_the_range
 
 _MAX_SIZE = 600  # of a derivative that is worth following
 _BREADTH = 4  # derivatives followed from one goal
@@ -28,31 +37,23 @@ _BREADTH = 4  # derivatives followed from one goal
 class _Course(NamedTuple):
     pieces: tuple[int, ...]
     sparse: bool  # it has finitely many zeros, so whatever it is the derivative of is strictly monotone
-    proof: Proof
-
-
-class _Line(NamedTuple):
-    """A slice on which a term has been checked to be valid."""
-
-    piece: Slice
-    base: Region
-    inside: Region
+    proof: SignProof
 
 
 class _View(NamedTuple):
-    line: _Line
+    line: Line
     divisor: Term
     function: Term
     slope: Term
 
 
-def monotone(term: Term, region: Region, depth: int, strict: bool) -> Iterator[Proof]:
+def monotone(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """The derivative has one sign, and the function starts or ends on the right side of zero."""
     views = [v for v in _all_views(term, region) if one_sided(region.search.sampled(v.slope, v.line.inside))]
     yield from _proofs(term, views[:_BREADTH], depth, strict)
 
 
-def single_turn(term: Term, region: Region, depth: int, strict: bool) -> Iterator[Proof]:
+def single_turn(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """The function rises and then falls, so it is least at an end; or the other way round."""
     views = [
         v for v in _all_views(term, region) if not one_sided(region.search.sampled(v.slope, v.line.inside))
@@ -64,23 +65,12 @@ def _all_views(term: Term, region: Region) -> list[_View]:
     views = []
     for name in sorted(term.variables):
         for piece in region.slices(name):
-            base, inside = piece.wide_base, piece.inside
-            if not (base and inside and _stays_valid(term, name, inside)):
-                continue
-            if one_sided(region.search.sampled(term, inside)):
-                views += _views(term, _Line(piece, base, inside))
+            if (line := line_along(term, piece)) and one_sided(region.search.sampled(term, line.inside)):
+                views += _views(term, line)
     return sorted(views, key=lambda view: difficulty(view.slope))
 
 
-def _stays_valid(term: Term, name: str, inside: Region) -> bool:
-    for needed, positive in requirements(term, name):
-        signs = inside.search.signs(needed, inside, 0 if inside.evident(needed) else 2, True).signs
-        if 0 in signs or (positive and signs != POSITIVE):
-            return False
-    return True
-
-
-def _views(term: Term, line: _Line) -> list[_View]:
+def _views(term: Term, line: Line) -> list[_View]:
     views = []
     for divisor in divisors(term, line.piece.name):
         if line.inside.evident(divisor):
@@ -90,32 +80,13 @@ def _views(term: Term, line: _Line) -> list[_View]:
     return sorted(views, key=lambda view: difficulty(view.slope))
 
 
-def _proofs(term: Term, views: list[_View], depth: int, strict: bool) -> Iterator[Proof]:
+def _proofs(term: Term, views: list[_View], depth: int, strict: bool) -> Iterator[SignProof]:
     for view in views:
-        course = _integrate(term, view, depth, strict, 1)
-        if course is None:
-            continue
-        signs, parts, piece = course.proof.signs, course.proof.parts, view.line.piece
-        # At a closed end the term is valid and so continuous: it keeps its sign there, but may reach zero.
-        if any(end and end.closed for end in (piece.low, piece.high)):
-            signs |= NULL
-        if single := _single_point(term, piece, depth):
-            signs, parts = signs | single.parts[0].signs, (*parts, single)
-        yield Proof(term, signs, course.proof.reason, course.proof.mentions, parts)
+        if course := _integrate(term, view, depth, strict, 1):
+            yield on_the_range(course.proof, view.line, depth)
 
 
-def _single_point(term: Term, piece: Slice, depth: int) -> Proof | None:
-    """The case in which a closed interval has no inside, if that can happen."""
-    if not (piece.low and piece.high and piece.low.closed and piece.high.closed):
-        return None
-    width = piece.high.value - piece.low.value
-    if (flat := piece.base.narrowed(width, NULL)) is None:
-        return None
-    at_end = substitute(substitute(term, {piece.name: piece.low.value}, piece.base), flat.values, flat.region)
-    return Proof(width, NULL, parts=(flat.region.search.signs(at_end, flat.region, depth - 1),), given=True)
-
-
-def _course(term: Term, line: _Line, depth: int, strict: bool, longest: int) -> _Course | None:
+def _course(term: Term, line: Line, depth: int, strict: bool, longest: int) -> _Course | None:
     search = line.inside.search
     proof = search.signs(term, line.inside, depth, strict)
     if one_sided(proof.signs):
@@ -123,7 +94,7 @@ def _course(term: Term, line: _Line, depth: int, strict: bool, longest: int) -> 
     changing = [f for f, power in term.factors()[1] if power % 2 and not one_sided(line.inside.signs(f))]
     if not depth or longest < 2 or len(changing) != 1 or one_sided(search.sampled(term, line.inside)):
         return None
-    rest = line.inside.signs(term / changing[0])
+    rest = (others := search.signs(term / changing[0], line.inside)).signs
     if line.piece.name not in changing[0].variables or not one_sided(rest) or rest == NULL:
         return None
     views = _views(changing[0], line)[:2]
@@ -131,11 +102,17 @@ def _course(term: Term, line: _Line, depth: int, strict: bool, longest: int) -> 
     if not courses:
         return None
     best = min(courses, key=lambda course: len(course.pieces))
-    proof = Proof(term, ANY, "it is {} times the factor {}", (term / changing[0], changing[0]), (best.proof,))
-    return _Course(tuple(sum(rest) * s for s in best.pieces), best.sparse and 0 not in rest, proof)
+    pieces = tuple(sum(rest) * s for s in best.pieces)
+    arguments = {"variable": variable(line.piece.name), "course": _in_words(pieces), "factor": changing[0]}
+    proof = (
+        best.proof
+        if others.term == ONE
+        else SignProof(term, ANY, ScalarRule.COURSE, (others, best.proof), arguments)
+    )
+    return _Course(pieces, best.sparse and 0 not in rest, proof)
 
 
-def _has_few_zeros(term: Term, line: _Line) -> bool:
+def _has_few_zeros(term: Term, line: Line) -> bool:
     """Each factor is never zero, or is a polynomial other than 0 in one strictly monotone atom."""
     name, inside = line.piece.name, line.inside
 
@@ -154,15 +131,16 @@ def _integrate(term: Term, view: _View, depth: int, strict: bool, longest: int) 
     slope = _course(view.slope, view.line, depth - 1, strict, min(longest + 1, 3))
     if slope is None:
         return None
-    x, scale = variable(view.line.piece.name), view.line.inside.signs(view.divisor)
-    action = "differentiate in {}" if view.divisor == ONE else "divide by {} and differentiate in {}"
-    mentions: tuple[Extended, ...] = (x,) if view.divisor == ONE else (view.divisor, x)
-    derivative = replace(slope.proof, role="the derivative")
+    x, inside = variable(view.line.piece.name), view.line.inside
+    scale = inside.search.signs(view.divisor, inside)
+    arguments = {"variable": x, "function": view.function, "divisor": view.divisor}
+    derivative = SignProof(view.slope, slope.proof.signs, ScalarRule.SLOPE, (slope.proof,), arguments)
     if slope.proof.signs == NULL:
         for side in (1, -1):
             if one_sided((end := _end(view, side, depth, strict)).signs) and longest == 1:
-                proof = Proof(term, times(end.signs, scale), action, mentions, (derivative, end))
-                return _Course((sum(proof.signs) or 1,), False, proof)
+                signs = times(end.signs, scale.signs)
+                proof = SignProof(term, signs, ScalarRule.MONOTONE, (scale, derivative, end), arguments)
+                return _Course((sum(signs) or 1,), False, proof)
         return None
     pieces, ends = [-slope.pieces[0], *slope.pieces], []
     seen = view.line.inside.search.sampled(view.function, view.line.inside)
@@ -175,36 +153,43 @@ def _integrate(term: Term, view: _View, depth: int, strict: bool, longest: int) 
                 del pieces[place]
     if len(pieces) > longest:
         return None
-    course = tuple(strict_sign(scale) * s for s in pieces)
-    parts = (derivative, *ends)
+    course = tuple(strict_sign(scale.signs) * s for s in pieces)
+    parts = (scale, derivative, *ends)
     if len(course) > 1:
-        return _Course(
-            course, slope.sparse, Proof(term, ANY, f"{action}; {_in_words(course)}", mentions, parts)
-        )
+        proof = SignProof(term, ANY, ScalarRule.COURSE, parts, {**arguments, "course": _in_words(course)})
+        return _Course(course, slope.sparse, proof)
     nonzero = slope.sparse or all(0 not in end.signs for end in ends)
     signs = frozenset(course) if nonzero else NULL | set(course)
-    return _Course(course, nonzero, Proof(term, signs, action, mentions, parts))
+    if len(slope.pieces) == 1:
+        return _Course(course, nonzero, SignProof(term, signs, ScalarRule.MONOTONE, parts, arguments))
+    shape = ", then ".join("rising" if s > 0 else "falling" for s in slope.pieces)
+    return _Course(
+        course, nonzero, SignProof(term, signs, ScalarRule.TURNS, parts, {**arguments, "shape": shape})
+    )
 
 
 def _in_words(course: tuple[int, ...]) -> str:
-    return "it can only be " + ", then ".join(">= 0" if s > 0 else "<= 0" for s in course)
+    return ", then ".join(">= 0" if s > 0 else "<= 0" for s in course)
 
 
-def _end(view: _View, side: int, depth: int, strict: bool) -> Proof:
+def _end(view: _View, side: int, depth: int, strict: bool) -> SignProof:
     """The sign of the function's limit at the lower end (side 1) or the upper end (side -1)."""
     piece, base = view.line.piece, view.line.base
     bound = piece.low if side > 0 else piece.high
     place: Extended = bound.value if bound else -side * math.inf
     try:
-        value = end_value(view.function, piece.name, place, side, base)
+        value, toward = end_value(view.function, piece.name, place, side, scope := Noting(base))
     except Obstacle:
-        return Proof(view.function, ANY)
-    signs: Signs
-    if isinstance(value, Term):
-        proof = base.search.signs(value, base, depth - 1, strict)
-        signs, parts = proof.signs, (proof,) if value.rational is None else ()
-    else:
-        signs, parts = frozenset({1 if value > 0 else -1}), ()
-    return Proof(
-        ONE, signs, "as {} tends to {}, the function tends to {}", (variable(piece.name), place, value), parts
+        return assumed(view.function, ANY)
+    proof = base.search.signs(
+        value if isinstance(value, Term) else ONE if value > 0 else -ONE, base, depth - 1, strict
     )
+    arguments: dict[str, Any] = {
+        "variable": variable(piece.name),
+        "function": view.function,
+        "point": place,
+        "value": value,
+    }
+    arguments |= {"side": "+" if side > 0 else "-", "approach": toward}
+    rule = ScalarRule.END_LIMIT if toward else ScalarRule.END_VALUE
+    return SignProof(proof.term, proof.signs, rule, (*scope.notes, proof), arguments)

@@ -8,10 +8,11 @@ from flint import arb, fmpq
 
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.algebra.balls import Point
-from pacverify.symbolic.algebra.signs import POSITIVE, Proof, one_sided
+from pacverify.symbolic.algebra.signs import POSITIVE, SignProof, in_case, one_sided
 from pacverify.symbolic.algebra.terms import Term, as_term, variable
 from pacverify.symbolic.domain.regions import Bound, Region
 from pacverify.symbolic.domain.sampling import rational
+from pacverify.symbolic.proof.rules import ScalarRule
 
 _MAX_PIECES = 3000
 _MIN_DEPTH = 3  # an argument by calculus reads better, so it is tried first
@@ -19,7 +20,7 @@ _MAX_TAIL_DEPTH = 4  # or else tails would be subdivided again and again
 _REACHES = (4, 64, 4096)  # how far the middle extends: to this far out, or to within 1/this of an end
 
 
-def subdivision(term: Term, region: Region, depth: int, strict: bool) -> Iterator[Proof]:
+def subdivision(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """Arb's enclosures give the sign on [a, b]. The two tails are left to the other tactics."""
     is_polynomial = all(member.kind == "variable" for member in term.atoms)  # root isolation decides those
     if len(term.variables) != 1 or is_polynomial or depth < _MIN_DEPTH:
@@ -31,18 +32,18 @@ def subdivision(term: Term, region: Region, depth: int, strict: bool) -> Iterato
             middle = _middle(piece.low, piece.high, reach)
             if middle is None or (found := _sign_on(term, name, *middle)) is None:
                 return
-            signs, parts = frozenset({found}), []
+            signs, parts = frozenset({found[0]}), list(piece.premises)
             for beyond in (as_term(middle[0]) - x, x - middle[1]):
                 if tail := region.also([(beyond, POSITIVE)]):
                     proof = region.search.signs(
                         term, tail, min(depth - _MIN_DEPTH + 1, _MAX_TAIL_DEPTH), strict
                     )
                     signs |= proof.signs
-                    parts.append(Proof(beyond, POSITIVE, parts=(proof,), given=True))
+                    parts.append(in_case((beyond, POSITIVE), proof))
                 if not one_sided(signs):
                     break
-            reason = "by interval arithmetic for {} from {} to {}, and by cases beyond"
-            yield Proof(term, signs, reason, (x, *map(as_term, middle)), tuple(parts))
+            arguments = {"variable": x, "low": middle[0], "high": middle[1], "cuts": found[1]}
+            yield SignProof(term, signs, ScalarRule.SUBDIVISION, tuple(parts), arguments)
 
 
 def _middle(low: Bound | None, high: Bound | None, reach: int) -> tuple[fmpq, fmpq] | None:
@@ -57,9 +58,10 @@ def _middle(low: Bound | None, high: Bound | None, reach: int) -> tuple[fmpq, fm
     return (first, last) if first < last else None
 
 
-def _sign_on(term: Term, name: str, low: fmpq, high: fmpq) -> int | None:
+def _sign_on(term: Term, name: str, low: fmpq, high: fmpq) -> tuple[int, tuple[fmpq, ...]] | None:
     """By the mean value theorem on each piece. A finite enclosure shows that the term is valid there."""
     slope, pieces, sign = term.derivative(name), [(low, high)], 0
+    cuts = []
     with working_precision(128):
         for _ in range(_MAX_PIECES):
             a, b = pieces.pop()
@@ -72,6 +74,7 @@ def _sign_on(term: Term, name: str, low: fmpq, high: fmpq) -> int | None:
             through_slope = centre.ball(term) + whole.ball(slope) * (ball - middle)
             if not (direct.is_finite() and (direct * sign > 0 or through_slope * sign > 0)):
                 pieces += [(a, middle), (middle, b)]
+                cuts.append(middle)
             if not pieces:
-                return sign
+                return sign, tuple(sorted(cuts))
     return None

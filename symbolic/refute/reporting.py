@@ -1,21 +1,18 @@
-"""Certified values, witnesses and open goals, in words."""
+"""Certified values and witnesses, in words."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from pacverify.core.errors import FormulaError, shorten
-from pacverify.core.findings import Finding, Step, Verdict
-from pacverify.formulas.tree import Binary, Binder, Link
+from pacverify.core.findings import Finding, Verdict
+from pacverify.formulas.tree import Binary, Binder, Link, Name
 from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.intervals import Value, sign
 from pacverify.numeric.certified.rounding import decimal_bounds, describe, round_value
-from pacverify.symbolic.algebra.signs import MEANINGS, RELATIONS
-from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.algebra.writing import as_tree, written
-from pacverify.symbolic.domain.cases import Case
-from pacverify.symbolic.proof.steps import MAX_SIZE, Result, case_steps, relation, step
+from pacverify.symbolic.proof.rules import ScalarRule
+from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.refute.point_checks import Judgement, Place, enclose
 from pacverify.symbolic.refute.witnesses import Witness
 
@@ -43,12 +40,12 @@ def _described(value: Value) -> str:
     return describe(value) if sign(value) is not None else "about 0"
 
 
-def value_steps(judgement: Judgement, place: Place) -> tuple[Step, ...]:
+def by_values(link: Link, judgement: Judgement, place: Place) -> Proof:
+    """The proof of a link that enclosures settle at the only point there is."""
     labels = {"left": "the left side", "right": "the right side", "difference": "left - right"}
-    values = _values(judgement, place)
-    return tuple(
-        Step(f"by certified arithmetic, {labels[name]} is {_described(v)}") for name, v in values.items()
-    )
+    said = [f"{labels[name]} is {_described(value)}" for name, value in _values(judgement, place).items()]
+    point = tuple(Link(Name(name), "=", as_tree(value)) for name, value in place.items())
+    return Proof(ScalarRule.VALUES, link, (), {"values": ", ".join(said), "point": point})
 
 
 def refutation(link: Link, witness: Witness) -> Finding:
@@ -72,20 +69,3 @@ def refutation(link: Link, witness: Witness) -> Finding:
         differ = sign(values["difference"])
         parts.append(f"left - right is {describe(values['difference'])}" if differ else "they are equal")
     return Finding("", Verdict.REFUTED, f"false{where}: {', '.join(parts)}", witness=point, details=details)
-
-
-def open_goals(link: Link, tried: str, goals: Sequence[tuple[Case, Result, Term | None]]) -> Finding:
-    steps = []
-    for case, result, gap in goals:
-        steps += (heading := case_steps(case))
-        if gap is None or gap.size > MAX_SIZE:
-            why = "a very large formula" if gap else str(result)
-            steps.append(Step(f"left open: {why}", level=len(heading)))
-        else:
-            steps.append(
-                step("left open", len(heading), relation(as_tree(gap), RELATIONS[MEANINGS[link.relation]]))
-            )
-    first = next((str(each).strip() for each in steps if each.reason.startswith("left open")), "")
-    return Finding(
-        "", Verdict.UNDECIDED, "; ".join(filter(None, (tried, shorten(first, 200)))), steps=tuple(steps)
-    )

@@ -1,0 +1,1 @@
+"""Turning what the search found, on terms and regions, into a proof tree on formulas."""
