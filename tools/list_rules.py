@@ -17,8 +17,8 @@ INTRODUCTION = """\
 
 A proof is a tree, and each of its steps uses one rule from this page. A step has a conclusion, the premises
 that it rests on, the hypotheses that it assumes for them, and its evidence, such as a list of coefficients.
-It says that its conclusion is defined and true wherever the hypotheses in force hold. Text, Markdown and LaTeX
-are written from the tree; they leave out steps that go without saying, such as that 1 − p > 0.
+It says that its conclusion is defined and true wherever the hypotheses in force hold. Text, Markdown and
+LaTeX are written from the tree; they leave out steps that go without saying, such as that 1 − p > 0.
 
 A rule marked *cited* is a textbook theorem that is used but not proved here. A *term* is a quotient of
 polynomials in variables, π, logarithms and exponentials. It is analytic wherever it is defined.

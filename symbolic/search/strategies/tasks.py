@@ -26,7 +26,14 @@ from pacverify.symbolic.proof.tree import Proof
 
 NOUGHT, UNITY = Number(Fraction(0)), Number(Fraction(1))
 MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-_FRAME = (ScalarRule.CASES, ScalarRule.CASE, ScalarRule.DIFFERENCE, ScalarRule.INFINITE, ScalarRule.ALGEBRA)
+_FRAME: tuple[ScalarRule, ...] = (
+    ScalarRule.CASES,
+    ScalarRule.CASE,
+    ScalarRule.DIFFERENCE,
+    ScalarRule.INFINITE,
+    ScalarRule.ALGEBRA,
+)
+_FRAME += (ScalarRule.ROOT, ScalarRule.SUBSTITUTION, ScalarRule.DEFINITION, ScalarRule.LOG_LAW)
 
 
 class Task(NamedTuple):
@@ -40,7 +47,7 @@ class Task(NamedTuple):
         return list(dict.fromkeys(name for link in (*self.hypotheses, self.link) for name in link.variables))
 
     def about(self, link: Link, *more: Link) -> Task:
-        return Task(link, (*self.hypotheses, *more))
+        return Task(link, (*self.hypotheses, *more) if link.variables or more else ())
 
 
 class Reduction(NamedTuple):
