@@ -119,7 +119,7 @@ def command(
 
         name = ", ".join(documents) if len(documents) < 4 else f"{len(documents)} documents"
         report = audit_document(*documents)
-        if report.findings or documents != carriers:
+        if report.exit_status != 3 or documents != carriers:
             audits.append(_Audit(name, _with_pointers(report, documents, carriers), False))
     _show(audits, output_format, verbose)
     statuses = {audit.report.exit_status for audit in audits}

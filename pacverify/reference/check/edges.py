@@ -13,6 +13,7 @@ from pacverify.formulas.tree import Call, Expr, Name, walk
 
 _COUNTS = (0, 1, 2, 3, 10, 100, 1000, 60_000, 10**6)
 _SAMPLE_SIZES = ("n", "n2", "m", "mc_samples")
+_CORNER_AXES = 8
 _SMALL = (1e-300, 1e-17, 1e-9, 1e-4, 0.01)
 _USUAL = (0.0, *_SMALL, 0.05, 0.1, 0.3, 0.5, 0.9, 1.0, 1.5, 2.0, 5.0, 40.0, 800.0, 1e6)
 
@@ -41,11 +42,16 @@ def edge_values(name: str, domains: Sequence[Domain]) -> list[float]:
 
 
 def edge_points(axes: Sequence[Sequence[float]], most: int) -> list[tuple[float, ...]]:
-    """Every combination or, if those are too many, the corners and a choice that is the same in each run."""
-    if math.prod(map(len, axes)) <= most:
-        return list(product(*axes))
-    corners = product(*((axis[0], axis[-1]) for axis in axes)) if 2 ** len(axes) <= most // 2 else ()
-    points, choose = dict.fromkeys(corners), random.Random(0).choice
-    while len(points) < most:
-        points[tuple(map(choose, axes))] = None
-    return sorted(points)
+    """Up to `most` combinations: the corners, then others in an order that is the same in each run."""
+    if not all(axes):
+        return []
+    chance = random.Random(0)
+    corners = product(*((axis[0], axis[-1]) for axis in axes)) if len(axes) <= _CORNER_AXES else ()
+    points = dict.fromkeys(corners)
+    if math.prod(map(len, axes)) <= 2 * most:
+        others = list(product(*axes))
+        points |= dict.fromkeys(chance.sample(others, len(others)))
+    else:
+        while len(points) < most:
+            points[tuple(map(chance.choice, axes))] = None
+    return list(points)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from pacverify.core.errors import FormulaError, InputError, shorten
@@ -23,6 +22,7 @@ from pacverify.reference.values.formulas import mentioned, read_columns, read_va
 from pacverify.reference.values.numerals import write_double
 
 MAX_POINTS = 1_000_000
+_SPARE = 20
 
 
 def check_function(
@@ -58,23 +58,32 @@ def check_function(
     recipe = Recipe(tuple(names), (column,), None, "nearest")
     examiner = Examiner(None, recipe, (read_side(side) or column.side,), read_ruler(True, None, ulps))
     usual = {name: edge_values(name, domains_of(tree, name)) for name in names}
-    chosen = _chosen(usual, grid or {}, points, count)
+    chosen, wanted = _chosen(usual, grid or {}, points, count)
     call, how = _caller(function, names)
-    rows: list[WrittenRow] = []
+    inside, outside = [], 0
     for point in chosen:
-        texts = tuple(map(_written, point))
-        with suppress(FormulaError):  # outside the domain, a function may do as it likes
-            recipe.screen(column, recipe.read(texts))
-            rows.append(WrittenRow(len(rows) + 1, None, (*texts, _result(call, point))))
+        try:
+            recipe.screen(column, recipe.read(tuple(map(_written, point))))
+        except FormulaError:  # there, a function may do as it likes
+            outside += 1
+        else:
+            inside.append(point)
+        if len(inside) == wanted:
+            break
+    rows = [
+        WrittenRow(at, None, (*map(_written, p), _result(call, p))) for at, p in enumerate(sorted(inside), 1)
+    ]
     notes = [f"{how} against {column.formula}, at {len(rows):,} points"]
-    if len(rows) < len(chosen):
-        notes.append(f"{len(chosen) - len(rows):,} more points were left out: the formula has no value there")
+    if outside:
+        notes.append(f"{outside:,} more points were left out: the formula has no value there")
     return examiner.report(examiner.examine(rows), len(rows), notes)
 
 
 def _chosen(
     usual: Mapping[str, list[float]], grid: Mapping[str, Any], points: Listed | None, count: int
-) -> list[tuple[float, ...]]:
+) -> tuple[list[tuple[float, ...]], int]:
+    """The points, and how many are wanted. Some are spare, as conditions such as k ≤ n rule many out."""
+
     def typed(name: str, number: Any) -> float:
         whole = all(isinstance(value, int) for value in usual[name]) and float(number).is_integer()
         return int(float(number)) if whole else float(number)
@@ -90,11 +99,11 @@ def _chosen(
         own = {
             name: sorted({typed(name, axis.at(at)) for at in range(len(axis))}) for name, axis in axes.items()
         }
-        return edge_points(list({**usual, **own}.values()), count)
+        return edge_points(list({**usual, **own}.values()), min(_SPARE * count, MAX_POINTS)), count
     rows = Points(given, points, list(usual), double=True)
     _limit(len(rows))
     named = (dict(zip(rows.names, point, strict=True)) for point in rows.starting_at(0))
-    return [tuple(typed(name, point[name]) for name in usual) for point in named]
+    return [tuple(typed(name, point[name]) for name in usual) for point in named], len(rows)
 
 
 def _limit(count: int) -> None:

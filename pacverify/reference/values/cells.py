@@ -21,7 +21,7 @@ from pacverify.numeric.certified.program import Program
 from pacverify.numeric.certified.rounding import Rounding, decimal_bounds
 from pacverify.reference.values.doubles import as_fraction, round_double
 from pacverify.reference.values.numerals import EXACT, context, significant_digits, write_double, write_value
-from pacverify.symbolic.calculus.resolving import read_formula
+from pacverify.symbolic.resolving import read_formula
 
 DOUBLE_DIGITS = 17
 SCREENING_BITS = 96

@@ -14,7 +14,7 @@ from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.program import Program
 from pacverify.reference.values.cells import NamedFormula
 from pacverify.reference.values.numerals import read_numeral, write_value
-from pacverify.symbolic.calculus.resolving import read_formula
+from pacverify.symbolic.resolving import read_formula
 
 Formulas = str | Sequence[str] | Mapping[str, str]
 

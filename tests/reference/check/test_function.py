@@ -46,6 +46,10 @@ def test_the_points_hold_the_edges_and_stay_in_the_domain():
     assert (min(deltas), max(deltas)) == (1e-300, 1 - 2**-53)
 
 
+def test_joint_conditions_do_not_thin_out_the_points():
+    assert check_function(pacverify.transductive_sqrt, "transductive_sqrt", count=30).rows == 30
+
+
 def test_arguments_go_by_name_where_they_can():
     point = [{"x": 3, "y": 1}]
     assert check_function(lambda y, x: x - y, "x - y", points=point).summary == {"consistent": 1}

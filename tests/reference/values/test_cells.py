@@ -116,3 +116,14 @@ def test_a_vector_is_computed_at_the_float_and_not_at_the_decimal(rows):
 def test_vectors_at_the_boundaries(rows, formula, rounding, value, note):
     [row] = rows(formula, format="float64", rounding=rounding)
     assert (float(row["value"]), row["value_note"].partition(":")[0]) == (value, note)
+
+
+def test_a_limit_is_taken_anew_where_a_parameter_is_infinite(cli, folder):
+    formula = "limit(exp(-k/n), n, oo)"
+    assert cli("table", formula, "--grid", "k=1,oo", "--digits", 3, "-o", "t.csv").status == 0
+    text = (folder / "t.csv").read_text()
+    assert [line.split(",")[:2] for line in text.splitlines()[1:]] == [["1", "1.00"], ["Infinity", "0"]]
+    assert cli("table", "--check", "t.csv").status == 0
+    (folder / "t.csv").write_text(text.replace("Infinity,0,", "Infinity,1.00,"))
+    assert cli("table", "--check", "t.csv").status == 1
+    assert cli("table", "--check", "t.csv", formula).status == 1

@@ -19,7 +19,7 @@ _UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".parquet")
 _NOT_LATEX = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson")
 _OWN_SPEC = re.compile(
     r"^[ \t]*(?:% pacverify spec *\n(?P<latex>(?:[ \t]*%.*\n)++)"
-    r"|<!-- pacverify spec *\n(?P<markdown>(?:(?!-->).*\n)++)-->)",
+    r"|<!-- pacverify spec *\n(?P<markdown>(?:(?!-->|<!--).*\n)++)-->)",
     re.MULTILINE,
 )
 _HELD_OUT = re.compile(r"\b(?:test|val|held|hold|true|population)", re.IGNORECASE)

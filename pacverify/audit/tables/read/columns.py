@@ -104,9 +104,13 @@ class InputColumns:
         if (column := self.column("id")) is not None:
             return [column]
         words = (
-            c
-            for c, heading in enumerate(self.headings)
-            if not meaning(heading) and not self.table.has_numbers(c)
+            at
+            for at, heading in enumerate(self.headings)
+            # A first column of words may be headed "Bound", and name the kind of each.
+            if not (
+                meaning(heading) and (at or at in self.found.values() or meaning(heading) in TEXT_COLUMNS)
+            )
+            and not self.table.has_numbers(at)
         )
         return list(words)[:3]
 
