@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pacverify.audit.drafts.constants import ConstantCandidate, constant_candidates, for_table
-from pacverify.audit.drafts.roles import BoundColumns, bound_columns, mentions_bounds
+from pacverify.audit.drafts.roles import RecognisedBound, bound_columns, mentions_bounds
 from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.pdf.reader import read_pdf
 from pacverify.audit.pdf.tables import Paper, PdfTable
@@ -25,7 +25,7 @@ class Prospect:
     table: Table  # as printed, not transposed
     headings: list[str]  # those that `bounds` counts, which a transposed table has in its first column
     transposed: bool
-    bounds: list[BoundColumns]
+    bounds: list[RecognisedBound]
     candidates: dict[str, list[ConstantCandidate]]
 
     @property
@@ -89,7 +89,7 @@ def read_prospects(path: str | os.PathLike[str]) -> tuple[Paper, list[Prospect]]
     return paper, prospects
 
 
-def recognise(table: Table) -> tuple[list[str], bool, list[BoundColumns]]:
+def recognise(table: Table) -> tuple[list[str], bool, list[RecognisedBound]]:
     """The headings, whether they run down the first column, and the bounds among them."""
     bounds = bound_columns(table.headings, numeric_columns(table))
     if not bounds and len(table.headings) > 1:

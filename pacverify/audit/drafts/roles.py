@@ -40,7 +40,7 @@ _HELD_OUT = re.compile(r"\b(?:test|val|valid|validation)\b", re.I)
 _NOT_ON_RISK = re.compile(r"\b(?:lower|gaps?|excess|regret|acc|accuracy|accuracies)\b", re.I)
 
 
-class BoundColumns(NamedTuple):
+class RecognisedBound(NamedTuple):
     """The columns, from 0, of one printed bound."""
 
     name: str  # what tells it from the table's other bounds
@@ -70,7 +70,7 @@ def is_on_risk(heading: str, caption: str) -> bool:
     return not _NOT_ON_RISK.search(heading) and not re.search(r"lower bound|\bgap\b|excess", caption, re.I)
 
 
-def bound_columns(headings: Sequence[str], numeric: Sequence[bool]) -> list[BoundColumns]:
+def bound_columns(headings: Sequence[str], numeric: Sequence[bool]) -> list[RecognisedBound]:
     roles = [
         role(heading) if has_numbers else None for heading, has_numbers in zip(headings, numeric, strict=True)
     ]
@@ -89,7 +89,7 @@ def bound_columns(headings: Sequence[str], numeric: Sequence[bool]) -> list[Boun
                 columns[name] = best[0]
             elif best:
                 choices[name] = best
-        found.append(BoundColumns(" ".join(own), columns, choices))
+        found.append(RecognisedBound(" ".join(own), columns, choices))
     names = [bound.name for bound in found]
     return [
         bound

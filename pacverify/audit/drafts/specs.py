@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pacverify.audit.drafts.prospects import Prospect, numeric_columns
-from pacverify.audit.drafts.roles import BoundColumns
+from pacverify.audit.drafts.roles import RecognisedBound
 from pacverify.audit.tables.read.spec import VERSION
 from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
@@ -127,7 +127,7 @@ def _group(prospect: Prospect) -> Iterator[str]:
         yield "# set = { n = }"
 
 
-def _columns(prospect: Prospect, bound: BoundColumns) -> Iterator[str]:
+def _columns(prospect: Prospect, bound: RecognisedBound) -> Iterator[str]:
     several = len(prospect.bounds) > 1
     if several:
         yield from ("[[bound]]", f"name = {_quoted(bound.name)}")
