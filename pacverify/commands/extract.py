@@ -40,9 +40,8 @@ def command(path: str, output: str | None, output_format: str) -> int:
       pacverify extract paper.pdf
       pacverify audit paper.pdf --spec paper-tables/table-1.toml
     """
-    from pacverify.audit.drafts.prospects import read_prospects
-    from pacverify.audit.drafts.saving import default_folder, save
-    from pacverify.audit.drafts.survey import audit_command, most_complete
+    from pacverify.audit.drafts.prospects import most_complete, read_prospects
+    from pacverify.audit.drafts.saving import audit_command, default_folder, save
     from pacverify.audit.tables.formats.pdf import NO_TABLES
 
     paper, prospects = read_prospects(path)
@@ -69,14 +68,12 @@ def command(path: str, output: str | None, output_format: str) -> int:
 
 
 def _show(prospect: Prospect) -> None:
-    from pacverify.audit.drafts.survey import holdings
-
     table = prospect.source
     size = f"{len(table.cells)} rows of {len(table.header)}"
     caption = textwrap.shorten(table.caption, 70, placeholder=" …")
     say(f"{table.name}, page {table.page}, {size}: {one_line(caption)}", wrap=4)
     if prospect.may_hold_bounds:
-        say(f"  {holdings(prospect)}", wrap=4)
+        say(f"  {prospect.holdings()}", wrap=4)
     doubts = table.doubts
     for row, column, reason in doubts[:_MAX_DOUBTS]:
         say(f"  row {row}, column {column} is doubtful: {reason}", wrap=4)

@@ -14,6 +14,8 @@ from pacverify.audit.pdf.tables import Paper, PdfTable
 from pacverify.audit.tables.formats.pdf import as_table
 from pacverify.audit.tables.read.reshaping import transposed
 from pacverify.audit.tables.read.table import Table
+from pacverify.core.errors import shorten
+from pacverify.core.escaping import one_line
 from pacverify.core.tables.cells import is_missing
 
 _DIVERGENCES = {"kl", "kl_per_n", "kl_bits"}
@@ -49,6 +51,18 @@ class Prospect:
     @property
     def has_only_complexity(self) -> bool:
         return self.has("complexity") and not self.has_divergence
+
+    def holdings(self) -> str:
+        """Where a table's bounds are, in words."""
+        if not self.bounds:
+            return (
+                "may hold bounds, though no column is headed as one"
+                if self.may_hold_bounds
+                else "no bound recognised"
+            )
+        headings = [repr(one_line(shorten(self.headings[b.columns["reported"]], 40))) for b in self.bounds]
+        more = f" and {len(headings) - 3} more" * (len(headings) > 3)
+        return f"bounds in {'the row ' * self.transposed}{', '.join(headings[:3])}{more}"
 
     def needs(self) -> list[str]:
         """What the reviewer has to give or confirm, in words."""
@@ -87,6 +101,10 @@ def read_prospects(path: str | os.PathLike[str]) -> tuple[Paper, list[Prospect]]
             )
         )
     return paper, prospects
+
+
+def most_complete(prospects: list[Prospect]) -> Prospect:
+    return max(prospects, key=lambda one: (one.has("risk", "accuracy"), one.has_divergence, bool(one.bounds)))
 
 
 def recognise(table: Table) -> tuple[list[str], bool, list[RecognisedBound]]:

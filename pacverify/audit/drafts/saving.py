@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import shlex
 from pathlib import Path
 
 from pacverify.audit.drafts.prospects import Prospect
@@ -18,6 +19,10 @@ DOUBT_MARK = " (?)"  # no audit reads a cell that ends so as a number
 
 def default_folder(paper: str) -> Path:
     return Path(f"{Path(paper).stem}-tables")
+
+
+def audit_command(prospect: Prospect, path: str, folder: Path) -> str:
+    return shlex.join(["pacverify", "audit", path, "--spec", str(folder / f"{prospect.stem}.toml")])
 
 
 def save(prospects: list[Prospect], paper: str, folder: Path) -> list[Path]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from pacverify.audit.drafts.prospects import Prospect, numeric_columns
 from pacverify.audit.drafts.roles import RecognisedBound
-from pacverify.audit.tables.read.spec import VERSION
 from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 
@@ -28,7 +27,7 @@ def draft_spec(prospect: Prospect, paper: str) -> str:
     caption = textwrap.shorten(source.caption, 170, placeholder=" …")
     parts = [
         _comment(f"{source.name} on page {source.page} of {paper}: {caption}"),
-        f"version = {VERSION}",
+        "version = 1",
         f"table = {_quoted(source.name)}",
         *["transposed = true"] * prospect.transposed,
         "",

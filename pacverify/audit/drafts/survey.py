@@ -7,9 +7,9 @@ import shlex
 import textwrap
 from pathlib import Path
 
-from pacverify.audit.drafts.prospects import Prospect, read_prospects, recognise
+from pacverify.audit.drafts.prospects import Prospect, most_complete, read_prospects, recognise
 from pacverify.audit.drafts.roles import is_on_risk, mentions_bounds
-from pacverify.audit.drafts.saving import default_folder
+from pacverify.audit.drafts.saving import audit_command, default_folder
 from pacverify.audit.tables.check.own_risk import below_own_risk
 from pacverify.audit.tables.formats.files import read_tables
 from pacverify.audit.tables.formats.pdf import NO_PROSE, NO_TABLES
@@ -52,33 +52,10 @@ def survey_pdf(path: str, table: str | None = None) -> Report:
     return Report(tuple(findings), tuple(notes))
 
 
-def most_complete(prospects: list[Prospect]) -> Prospect:
-    return max(prospects, key=lambda one: (one.has("risk", "accuracy"), one.has_divergence, bool(one.bounds)))
-
-
-def audit_command(prospect: Prospect, path: str, folder: Path) -> str:
-    return shlex.join(["pacverify", "audit", path, "--spec", str(folder / f"{prospect.stem}.toml")])
-
-
-def holdings(prospect: Prospect) -> str:
-    """Where a table's bounds are, in words."""
-    if not prospect.bounds:
-        return (
-            "may hold bounds, though no column is headed as one"
-            if prospect.may_hold_bounds
-            else "no bound recognised"
-        )
-    headings = [
-        repr(one_line(shorten(prospect.headings[b.columns["reported"]], 40))) for b in prospect.bounds
-    ]
-    more = f" and {len(headings) - 3} more" * (len(headings) > 3)
-    return f"bounds in {'the row ' * prospect.transposed}{', '.join(headings[:3])}{more}"
-
-
 def _needs(prospect: Prospect, path: str) -> Finding:
     source, needs = prospect.source, prospect.needs()
     command = audit_command(prospect, path, default_folder(path))
-    message = f"{len(prospect.table.records)} rows, {holdings(prospect)}"
+    message = f"{len(prospect.table.records)} rows, {prospect.holdings()}"
     message += f". It would need: {'; '.join(needs)}"
     details = {"table": source.name, "page": source.page, "box": source.box, "needs": needs, "next": command}
     caption = textwrap.shorten(source.caption, 70, placeholder=" …")

@@ -11,6 +11,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from pacverify.audit.pdf.assignment import continuation, ends_page, page_tables
+from pacverify.audit.pdf.checksums import has_broken_stream
 from pacverify.audit.pdf.limits import MAX_GLYPHS, MAX_PAGES
 from pacverify.audit.pdf.page.geometry import Rect
 from pacverify.audit.pdf.page.glyphs import glyphs
@@ -43,6 +44,8 @@ def open_pdf(data: bytes) -> Any:
 
 def read_paper(data: bytes, with_sentences: bool) -> Paper:
     document = open_pdf(data)
+    if pdfium.FPDF_GetSecurityHandlerRevision(document.raw) < 0 and has_broken_stream(data):
+        raise InputError("it is damaged: a part of it fails its checksum; download it again")
     tables: list[PdfTable] = []
     missed: list[tuple[int, Caption]] = []
     sentences: list[Quotation] = []

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from pacverify.audit.pdf.limits import MAX_BYTES, MAX_MEMORY, MAX_SECONDS
@@ -14,7 +15,15 @@ from pacverify.audit.pdf.tables import PagePicture, Paper, PdfTable, Quotation
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.files import read_bytes
 
-_WORKER = ("-P", "-m", "pacverify.audit.pdf.worker")
+# The package stands in as a bare folder: its own start loads NumPy, which takes longer than a short paper.
+_START = f"""
+import sys, types
+sys.modules["pacverify"] = package = types.ModuleType("pacverify")
+package.__path__ = [{str(Path(__file__).parents[2])!r}]
+from pacverify.audit.pdf.worker import main
+main()
+"""
+_WORKER = ("-P", "-c", _START)
 _WAIT = 5 * MAX_SECONDS  # by the clock, for where processor time cannot be limited
 
 

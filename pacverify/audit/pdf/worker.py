@@ -31,7 +31,7 @@ def _answer(job: str, pages: list[int], data: bytes) -> Any:
     return [paper.pages, [table.to_dict() for table in paper.tables], paper.notes, paper.sentences]
 
 
-if __name__ == "__main__":
+def main() -> None:
     _limit_resources()
     try:
         reply = {"result": _answer(sys.argv[1], list(map(int, sys.argv[2:])), sys.stdin.buffer.read())}

@@ -1,5 +1,6 @@
 """A file that cannot be read costs a message."""
 
+import zlib
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,14 @@ def test_encrypted(results, cli):
     key = "ab" * 32
     results.trailer = f"/Encrypt <</Filter /Standard /V 1 /R 2 /O <{key}> /U <{key}> /P -4>> /ID [<00> <00>]"
     assert "encrypted" in refusal(cli, results.save())
+
+
+def test_a_part_that_fails_its_checksum(results):
+    good = zlib.compress(b"(0.0535) Tj", 0)
+    entry = b"99 0 obj <</Filter /FlateDecode>>\nstream\n%s\nendstream endobj\n"
+    assert document.read_paper(results.data() + entry % good, False).tables
+    with pytest.raises(InputError, match="fails its checksum"):
+        document.read_paper(results.data() + entry % good.replace(b"535", b"435"), False)
 
 
 def test_a_scan(paper, cli):

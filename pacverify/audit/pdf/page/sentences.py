@@ -1,4 +1,4 @@
-"""The sentences of a page's prose that state a number."""
+"""The sentences of a page's prose that state a number about the data or the confidence."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ _END = re.compile(r"(?<!\bal)(?<!\b[a-zA-Z])(?<!\bEq)(?<!\bFig)(?<!\bSec)[.?!]\s
 _FIGURE = re.compile(
     r"[=≈]\s*(?:\d\d|\d?[.:]\d|\de)|\d ?%|0\.(?:0|9)|\b(?!19\d\d|20[012][1-9]|20[12]0)\d{3}|\d[kK]\b|\bhalf\b"
 )
+_TOPIC = re.compile(r"δ|train|sampl|Monte|MC|confiden|probability|prior|data|examples|images|draws|indep")
 _MAX_LENGTH = 900  # characters; anything longer is a table or a display
 
 
@@ -22,7 +23,7 @@ def stating_numbers(text_page: Any, text: str) -> Iterator[str]:
     start = 0
     for end in [*(match.start() + 1 for match in _END.finditer(text)), len(text)]:
         start = max(start, end - _MAX_LENGTH)
-        if _FIGURE.search(text, start, end):
+        if _FIGURE.search(text, start, end) and _TOPIC.search(text, start, end):
             yield from filter(
                 _FIGURE.search, _blocks(phrases(words(glyphs(text_page, range(start, end))), 2))
             )

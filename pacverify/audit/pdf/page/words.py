@@ -33,7 +33,7 @@ def words(glyphs: Iterable[Glyph]) -> list[Word]:
     runs: list[list[Glyph]] = []
     right = size = 0.0
     for glyph in glyphs:
-        if runs and any(_overprints(glyph, other) for other in runs[-1][-12:]):
+        if runs and glyph.box.x < right and any(_overprints(glyph, other) for other in runs[-1][-12:]):
             continue
         if runs and _continues(runs[-1], right, size, glyph):
             runs[-1].append(glyph)

@@ -10,16 +10,17 @@ from pacverify.audit.pdf.page.geometry import Rect, hull
 from pacverify.audit.pdf.page.view import PageView
 from pacverify.audit.pdf.page.words import Word, running_text
 
+_TABLE = r"(?:T ?ABLE|Table|Tab\.|Tableau|Tabelle)"
 # "Table 1 shows" and "Table 1, the" begin sentences. Small capitals may come with a gap after the T.
 _START = re.compile(
     r"(?:(?:Supplementary|Supplemental|Appendix|Extended Data) )?"
-    r"(?P<kind>T ?ABLE|Table|Tab\.|Tableau|Tabelle|Figure|F ?IGURE|Fig\.|FIG\.|Algorithm) ?"
+    rf"(?P<kind>{_TABLE}|Figure|F ?IGURE|Fig\.|FIG\.|Algorithm) ?"
     r"(?P<number>(?:[A-Z][.-]?)?\d+(?:[.-]\d+)*[a-z]?|[IVXL]+)"
     r"(?P<stop> ?[:|—–]|\.(?!\d)|$| (?=[A-Z]|\([Cc]ont|[Cc]ontinued|- ))"
 )
 _MAX_LINES = 80
 SUBCAPTION = re.compile(r"\(?[a-h]\) ")
-MAY_HOLD_CAPTION = re.compile(r"(?:T ?ABLE|Table|Tab\.|Tableau|Tabelle)\s*[A-Z\d]")
+MAY_HOLD_CAPTION = re.compile(rf"(?<![a-z,] )(?<!\(){_TABLE}\s*[A-Z\d]|{_TABLE}\s*[\w.]+\s?:")
 
 
 class Caption(NamedTuple):
