@@ -1,0 +1,1 @@
+"""Claims about expectations, probabilities, sums and unknown functions."""

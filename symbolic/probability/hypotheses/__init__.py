@@ -1,0 +1,1 @@
+"""The hypotheses in force, and what follows from them with no search."""

@@ -1,0 +1,87 @@
+"""Hypotheses that hold for all values of some variables, and the values that are worth trying."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pacverify.formulas.random_terms import EVENTS, SPACE
+from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Number, Unknown, free_names
+from pacverify.symbolic.claims.statement import General
+from pacverify.symbolic.probability.normal.forms import INFINITY, Exponent, Form, named
+from pacverify.symbolic.proof.tree import Proof
+
+# Where an argument stands: the function or kind of binder, its number of arguments, and the place.
+Socket = tuple[str, int, int]
+_MAX_INSTANCES = 12
+_NO_SOCKETS = (*EVENTS, "exp", "log", "ln", "sqrt")
+_NO_VALUES = (named(SPACE.name), INFINITY, -INFINITY)
+
+
+def _head(name: str) -> str:
+    return {"Var": "E", "ln": "log"}.get(name, name)
+
+
+def sockets(form: Form) -> dict[Socket, list[Form]]:
+    """What stands in each socket, apart from what depends on a bound variable."""
+    found: dict[Socket, list[Form]] = defaultdict(list)
+    for element in form.walk():
+        parts = element.parts[bool(element.variables) :]
+        for place, part in enumerate(parts):
+            values = found[_head(element.name or element.kind), len(parts), place]
+            if part not in (*values, *_NO_VALUES) and not any(name.startswith("#") for name in part.names):
+                values.append(part)
+    return found
+
+
+def _shifted(node: Expr) -> tuple[str, Exponent] | None:
+    """The t and the 1 of t + 1."""
+    if isinstance(node, Binary) and isinstance(node.left, Name) and isinstance(node.right, Number):
+        shift = {"+": node.right.value, "-": -node.right.value}.get(node.operator)
+        return None if shift is None else (node.left.name, shift)
+    return (node.name, 0) if isinstance(node, Name) else None
+
+
+class Schema:
+    def __init__(self, general: General, proof: Proof, whole: frozenset[str] = frozenset()) -> None:
+        """`whole` are the variables that it is stated for only when they are integers."""
+        mentioned = {name for link in (general.link, *general.guards) for name in link.variables}
+        self.general, self.proof, self.whole = general, proof, whole
+        self.variables = tuple(name for name in general.variables if name in mentioned)
+        self.free = frozenset(mentioned.difference(self.variables))
+        self._places: dict[str, list[tuple[bool, Socket, Exponent]]] = {name: [] for name in self.variables}
+        for node in (node for link in (general.link, *general.guards) for node in link.nodes):
+            if isinstance(node, Unknown | Call | Binder):
+                name = (
+                    node.name
+                    if isinstance(node, Unknown)
+                    else node.function
+                    if isinstance(node, Call)
+                    else node.kind
+                )
+                is_telling = isinstance(node, Unknown) or name in ("KL", "mass", "E", "Var")
+                for place, argument in enumerate(node.arguments):
+                    if (found := _shifted(argument)) and found[0] in self._places and name not in _NO_SOCKETS:
+                        socket = (_head(name), len(node.arguments), place)
+                        self._places[found[0]].append((is_telling, socket, found[1]))
+        for name, places in self._places.items():
+            self._places[name] = [place for place in places if place[0]] or places
+        self._heads = {node.name for node in general.link.nodes if isinstance(node, Unknown)}
+        self._names = {name for side in general.link[::2] for name in free_names(side)} & self.free
+
+    def values(
+        self, form: Form, seen: dict[Socket, list[Form]], nearby: Sequence[str]
+    ) -> Iterator[tuple[Form, ...]]:
+        """Values at which it may say something of a form. `nearby` are tried where no socket tells."""
+        heads = {socket[0] for socket in seen}
+        is_related = not (self._heads.isdisjoint(heads) and self._names.isdisjoint(form.names))
+        if self._heads and not is_related:
+            return
+        choices = []
+        for name, places in self._places.items():
+            found = [value - shift for _, socket, shift in places for value in seen.get(socket, ())]
+            if not places and is_related:
+                found = [named(each) for each in sorted(nearby, key=name.__ne__)]
+            choices.append(list(dict.fromkeys(found)))
+        yield from itertools.islice(itertools.product(*choices), _MAX_INSTANCES)

@@ -1,0 +1,1 @@
+"""Small finite models, which refute a claim or show that its assumptions can hold."""

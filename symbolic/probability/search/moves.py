@@ -1,0 +1,163 @@
+"""The ways in which one goal comes down to another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from pacverify.formulas.tree import Relation
+from pacverify.symbolic.algebra.obstacles import Unsupported
+from pacverify.symbolic.probability.hypotheses.session import Truth
+from pacverify.symbolic.probability.hypotheses.setting import Setting
+from pacverify.symbolic.probability.normal.events import opened
+from pacverify.symbolic.probability.normal.forms import ZERO, Element, Form, term
+from pacverify.symbolic.probability.normal.functions import divide, exp
+from pacverify.symbolic.probability.normal.knowledge import over
+from pacverify.symbolic.probability.normal.linear import is_inhabited, logarithm, measure, pointwise, ranges
+from pacverify.symbolic.probability.normal.writing import element_tree
+from pacverify.symbolic.probability.search.bounding import replacements
+from pacverify.symbolic.proof.rules import ProbabilityRule, Rule
+from pacverify.symbolic.proof.tree import Evidence, Proof
+
+
+class Target(NamedTuple):
+    """That a form is >= 0, > 0 or = 0 under these hypotheses."""
+
+    setting: Setting
+    form: Form
+    relation: Relation
+
+
+class Move(NamedTuple):
+    target: Target
+    rule: Rule
+    arguments: Mapping[str, Evidence | Element]
+    premises: tuple[Proof, ...] = ()
+    cost: float = 0
+
+    @property
+    def evidence(self) -> dict[str, Evidence]:
+        return {k: element_tree(v) if isinstance(v, Element) else v for k, v in self.arguments.items()}
+
+
+def _weakened(relation: Relation, strict: bool) -> Relation:
+    return ">=" if strict and relation == ">" else relation
+
+
+def by_bounds(target: Target, truths: Sequence[Truth]) -> Iterator[Move]:
+    setting, form, relation = target
+    for each in replacements(setting, form, 0 if relation == "=" else -1, truths):
+        rule = ProbabilityRule.BOUND if each.side else ProbabilityRule.SUBSTITUTION
+        new = Target(setting, each.form, _weakened(relation, each.strict))
+        yield Move(new, rule, {"term": each.element}, each.premises, each.cost)
+
+
+def _is_opaque(element: Element) -> bool:
+    return bool(element.height) or any(each.kind in ("unknown", "call") for each in element.walk())
+
+
+def by_combination(target: Target, truths: Sequence[Truth]) -> Iterator[Move]:
+    """Cancel a product of opaque terms against a truth that has it, or take the truth away just once."""
+    setting, form, relation = target
+    own = form.collected(_is_opaque)
+    for truth in truths:
+        if truth.relation == "!=" or (relation == "=" and truth.relation != "="):
+            continue
+        theirs = truth.form.collected(_is_opaque)
+        shared = [m for m in theirs if m and m in own and theirs[m].single and (len(m) > 1 or m[0][1] != 1)]
+        scales = [(theirs[m], divide(own[m], theirs[m])) for m in shared]
+        common = [form.terms[m] / c for m, c in truth.form.terms.items() if m and m in form.terms]
+        if len(theirs) > 1 and any(ratio > 1 for ratio in common):
+            scales.append((term(()), term(())))
+        for divisor, scale in dict.fromkeys(scales):
+            with setting.session.noting() as used:
+                is_fit = setting.holds(divisor, "!=") and (
+                    truth.relation == "=" or setting.holds(scale, ">=", True)
+                )
+                strict = is_fit and truth.relation == ">" and setting.holds(scale, ">")
+            if is_fit:
+                new = Target(setting, form - scale * truth.form, _weakened(relation, strict))
+                yield Move(new, ProbabilityRule.COMBINATION, {}, (truth.proof, *used))
+
+
+def _pointwise(inner: Setting, form: Form, relation: Relation) -> Move:
+    return Move(
+        Target(inner, form, relation), ProbabilityRule.POINTWISE, {"variables": ", ".join(inner.variables)}
+    )
+
+
+def by_points(target: Target) -> Iterator[Move]:
+    setting, form, relation = target
+    for reach in ranges(setting, form):
+        inner, (body, rest) = setting.within(reach), pointwise(setting, form, reach)
+        if not body.terms:
+            continue
+        has_room = reach.family != "measure" and is_inhabited(setting, reach)
+        if reach.is_bounded and has_room:
+            yield _pointwise(inner, body + divide(rest, measure(setting, reach)), relation)
+        if reach.family != "law" and (rest.terms or not (reach.is_bounded and has_room)):
+            if relation == ">" and setting.holds(rest, ">"):
+                yield _pointwise(inner, body, ">=")
+            elif (relation != ">" or has_room) and setting.holds(rest, "=" if relation == "=" else ">="):
+                yield _pointwise(inner, body, relation)
+
+
+def by_extremes(target: Target) -> Iterator[Move]:
+    """A supremum is at most what each value is at most."""
+    setting, form, relation = target
+    for element in form.elements if relation != "=" else ():
+        side = (
+            {"sup": -1, "maximum": -1, "inf": 1, "minimum": 1}.get(element.name)
+            if element.variables
+            else None
+        )
+        powers = form.powers_of(element) if side else {}
+        if not side or not powers.keys() <= {0, 1} or (relation == ">" and element.name in ("sup", "inf")):
+            continue
+        if setting.holds(powers[1] * side, ">=", grant=True) and is_inhabited(setting, over(element)):
+            value = powers.get(0, ZERO) + powers[1] * opened(setting, element)
+            yield _pointwise(setting.within(over(element)), value, relation)
+
+
+def by_inverse(target: Target) -> Iterator[Move]:
+    """Undo a logarithm, a square root or an exponential that stands around an opaque term."""
+    setting, form, relation = target
+
+    def move(new: Form, function: str) -> Move:
+        return Move(Target(setting, new, relation), ProbabilityRule.INVERSE, {"function": function}, cost=1)
+
+    for element in form.elements:
+        powers = form.powers_of(element) if element.kind == "log" and element.height else {}
+        if powers and powers.keys() <= {0, 1}:
+            for side in (side for side in (1, -1) if setting.holds(powers[1] * side, ">", grant=True)):
+                yield move(
+                    (element.body - exp(setting, -divide(powers.get(0, ZERO), powers[1]))) * side, "exp"
+                )
+    for monomial, c in form.terms.items():
+        if any(p.denominator == 2 and _is_opaque(e) and e.kind != "exp" for e, p in monomial):
+            root, side = term(monomial, abs(c)), 1 if c > 0 else -1
+            other = root - form * side
+            if setting.holds(root, ">=") and ((side > 0 and relation != "=") or setting.shows(other, ">=")):
+                yield move((root * root - other * other) * side, "the square")
+    if len(form.terms) == 2 and any(
+        e.height and (e.kind == "exp" or e.name == "prod") for e in form.elements
+    ):
+        (first, a), (second, b) = sorted(form.terms.items(), key=lambda each: -each[1])
+        above, below = term(first, a), term(second, -b)
+        if setting.holds(above, ">") and setting.holds(below, ">"):
+            yield move(logarithm(setting, above) - logarithm(setting, below), "log")
+
+
+_RESHAPING: tuple[Callable[[Target], Iterator[Move]], ...] = (by_points, by_extremes, by_inverse)
+
+
+def moves(target: Target, truths: Sequence[Truth]) -> list[Move]:
+    found = [*by_bounds(target, truths), *by_combination(target, truths)]
+    for reshape in _RESHAPING:
+        with target.setting.session.noting() as used:
+            try:
+                own = list(reshape(target))
+            except Unsupported:
+                continue
+        found += [each._replace(premises=tuple(used)) for each in own]
+    return found
