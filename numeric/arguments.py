@@ -16,7 +16,10 @@ def plain(argument: Any) -> Any:
     """A tensor as an array with the same values, whatever its device or type. Anything else is left alone."""
     if isinstance(argument, list | tuple) and argument and hasattr(argument[0], "detach"):
         return [plain(each) for each in argument]
-    return argument.detach().cpu().double().numpy() if hasattr(argument, "detach") else argument
+    if not hasattr(argument, "detach"):
+        return argument
+    tensor = argument.detach().cpu()
+    return (tensor.double() if tensor.is_floating_point() else tensor).numpy()
 
 
 def broadcast(function: Function, arrays: Sequence[NDArray[Any]]) -> np.broadcast:

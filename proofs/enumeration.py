@@ -105,6 +105,11 @@ def _least_kl(simplex: Sequence[Vector], prior: Vector) -> Fraction:
     return _kl(tuple(min(max(mass, min(span)), max(span)) for span, mass in ranges), prior)[0]
 
 
+def kl_range(simplex: tuple[Vector, ...], prior: Vector) -> tuple[Fraction, Fraction]:
+    """The KL is convex, so it is greatest at a vertex."""
+    return _least_kl(simplex, prior), max(_kl(vertex, prior)[1] for vertex in simplex)
+
+
 @cache
 def _halves(simplex: tuple[Vector, ...]) -> list[tuple[Vector, ...]]:
     """The simplex, cut through the middle of its longest edge. A point stays as it is."""

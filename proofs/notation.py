@@ -1,6 +1,7 @@
 """The texts' notation, as definitions for the prover. The formulas are the catalogue's."""
 
-from pacverify.formulas.catalogue import CATALOGUE, G_FORMULA
+from pacverify.bounds import CATALOGUE
+from pacverify.bounds.divergence import G_FORMULA
 
 
 def in_letters(formula: object, risk: str = "r") -> str:

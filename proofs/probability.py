@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from pacverify.core.findings import Finding, Step, Verdict
-from pacverify.formulas.catalogue import CATALOGUE
+from pacverify.bounds import CATALOGUE
 from pacverify.formulas.plain import parse_formula
 from pacverify.numeric.certified.intervals import as_value, bounds
 from pacverify.numeric.certified.program import Program

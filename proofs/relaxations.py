@@ -3,7 +3,8 @@
 Here q is the empirical risk, p is the population risk, and the event is kl(q, p) ≤ C.
 """
 
-from pacverify.formulas.catalogue import CATALOGUE, KL_COMPLEXITY
+from pacverify.bounds import CATALOGUE
+from pacverify.bounds.pac_bayes import KL_COMPLEXITY
 from pacverify.proofs.argument import Proof, Section, run_alone
 from pacverify.proofs.notation import in_letters
 

@@ -2,6 +2,7 @@
 
 from pacverify.proofs import (
     boundaries,
+    coverage,
     cross_checks,
     gibbs,
     link,
@@ -12,7 +13,17 @@ from pacverify.proofs import (
 )
 from pacverify.proofs.argument import Verification
 
-SCRIPTS = (minimiser, boundaries, gibbs, relaxations, link, probability, cross_checks, worked_examples)
+SCRIPTS = (
+    minimiser,
+    boundaries,
+    gibbs,
+    relaxations,
+    link,
+    probability,
+    coverage,
+    cross_checks,
+    worked_examples,
+)
 
 _NOTES = (
     "The two probabilistic theorems are assumed. A standard argument that joins proved steps is named, and "

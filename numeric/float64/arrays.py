@@ -62,6 +62,8 @@ def by_certified(name: str, *arrays: Array) -> Array:
         enclosure = getattr(named, name)(*inputs, digits=17, rounding="up" if direction > 0 else "down")
         return outward(enclosure.value, direction)
 
+    if arrays[0].size and all(array.min() == array.max() for array in arrays):
+        return np.full(arrays[0].size, value(*(float(array[0]) for array in arrays)))
     return np.array(list(map(value, *(array.tolist() for array in arrays))), dtype=np.float64)
 
 

@@ -15,11 +15,14 @@ from pacverify.numeric.float64.arrays import (
     round_up_float,
     routine,
 )
+from pacverify.numeric.float64.inverse import quick_expm1, quick_log1p
+from pacverify.numeric.solvers import float_root
 
 _TINY, _LIFT = 2.0**-500, 2.0**200
 _HOTTEST = 64.0  # past this λ, 1 − e^−λ is 1 and the bound only grows
 _BISECTIONS = 42  # the bound is flat at its minimum, so nine digits of λ give all of its own
 _COLD = 1e-6
+_CLOSE = 5e-5  # a Newton step this short leaves an error of about its square
 
 
 @routine
@@ -61,10 +64,66 @@ def bound(r: Array, cost: Array, n: Array | float, temperature: Array) -> Array:
 def geometric(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
     """The least B_λ(r, a(cost + 2 log(log(a²nλ)/log a))/n) over λ > 1/n, where a is the ratio.
 
-    With c(λ) the complexity and w = r + c′, the slope has the sign of log(1 + w(e^λ − 1)) − rλ − c. The
-    minimiser is the one point past which the bound is below 1 and that slope is positive. Every λ gives
-    a valid bound, so an error in the search can only make the result looser.
+    Every λ gives a valid bound, so an error in the search can only make the result looser.
     """
+    temperature = best_temperature(r, cost, n, ratio)
+    log_product = np.log(n * temperature)
+    if not log_product.max() < np.inf:
+        log_product = np.where(log_product < np.inf, log_product, np.log(n) + np.log(temperature))
+    return bound(r, cost + 2 * np.log(2 + log_product / np.log(ratio)), n / ratio, temperature)
+
+
+def best_temperature(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
+    """With c(λ) the complexity and w = r + c′, the slope has the sign of h = log(1 + w(e^λ − 1)) − rλ − c.
+
+    The minimiser is the one point past which the bound is below 1 and h is positive. Newton's method in log λ
+    finds it for ordinary inputs, and bisection for the rest.
+    """
+    log_ratio, unit = np.log(ratio), 2 * ratio / n
+    offset, base = 2 * log_ratio + np.log(n), cost / 2 - np.log(log_ratio)
+    rough = [each.astype(np.float32) for each in (r, offset, base, unit)]
+    x = _start(*rough)
+    for _ in range(2):
+        x -= _newton(x, *rough)
+    x = x.astype(np.float64)
+    step = _newton(x, r, offset, base, unit)
+    x -= step
+    slow = np.flatnonzero(~(abs(step) < _CLOSE))
+    for _ in range(4 * bool(slow.size)):
+        step[slow] = _newton(*(each[slow] for each in (x, r, offset, base, unit)))
+        x[slow] -= step[slow]
+        slow = slow[abs(step[slow]) > _CLOSE]
+    temperature: Array = np.exp(x)
+    found = (abs(step) < _CLOSE) & (temperature > 1e-4) & (temperature < _HOTTEST) & (n * temperature > 1)
+    if (lost := np.flatnonzero(~found)).size:
+        temperature[lost] = _by_bisection(r[lost], cost[lost], n[lost], ratio[lost])
+    return temperature
+
+
+def _start(r: Any, offset: Any, base: Any, unit: Any) -> Any:
+    """About log λ, from the best temperature for a complexity that does not change."""
+    c = unit * (base + np.log(offset))
+    w = r + unit / offset
+    t = -float_root.start(w, c / (1 - w), np.sqrt)
+    return np.log(t + np.log(1 + (1 - w) * (1 - np.exp(-t)) / w))
+
+
+def _newton(x: Any, r: Any, offset: Any, base: Any, unit: Any) -> Any:
+    """The step towards a root at which h rises; NaN where h falls."""
+    temperature, u = np.exp(x), offset + x
+    grown, growth = quick_expm1(temperature), unit / u  # growth is λc′
+    rate = growth / temperature
+    excess = (r + rate) * grown
+    h = quick_log1p(excess) - r * temperature - unit * (base + np.log(u))
+    slope = (
+        ((r + rate) * temperature * (grown + 1) - rate * (1 + 1 / u) * grown) / (1 + excess)
+        - r * temperature
+        - growth
+    )
+    return h / np.sqrt(slope) ** 2
+
+
+def _by_bisection(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
     log_n, log_ratio, share = np.log(n), np.log(ratio), n / ratio
     low, width = -log_n, log_n + np.log(_HOTTEST)  # a bracket for log λ
     for _ in range(_BISECTIONS):
@@ -79,7 +138,5 @@ def geometric(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
             np.log1p(w * np.expm1(temperature)) - w * temperature,
         )
         low = np.where((c >= (1 - r) * temperature) | (curvature + growth < c), middle, low)
-    temperature = np.exp(low + width)
-    product = n * temperature
-    steps = np.where(product < np.inf, np.log(product), log_n + np.log(temperature)) / log_ratio
-    return bound(r, cost + 2 * np.log(2 + steps), share, temperature)
+    found: Array = np.exp(low + width)
+    return found

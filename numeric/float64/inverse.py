@@ -81,7 +81,7 @@ def _upper_quick(r: Array, s: Array, a: Array) -> Array:
     minus_t, minus_odds = _six_digits(*(x.astype(np.float32) for x in (r, s, a))).astype(np.float64), -r / s
     e = np.expm1(minus_t)
     u = e / minus_odds
-    excess = minus_odds * _quick_log1p(u) - (minus_t + a)
+    excess = minus_odds * quick_log1p(u) - (minus_t + a)
     e += excess * (1.0 + u) * (1.0 + e) / (u / s + excess * 0.5 * (1.0 / e - u))
     return round_up(r - s * e, cap=1.0)
 
@@ -89,16 +89,16 @@ def _upper_quick(r: Array, s: Array, a: Array) -> Array:
 def _six_digits(r: Any, s: Any, a: Any) -> Any:
     """−t in float32, whose tanh and log NumPy vectorises. Close to r, the step would only add noise."""
     minus_t = roots.start(r, a, np.sqrt)
-    step = roots.step(r, s, a, minus_t, _quick_expm1, _quick_log1p)
+    step = roots.step(r, s, a, minus_t, quick_expm1, quick_log1p)
     return minus_t + step * (a > _ONE_STEP_REACH**2 / 2 * r)
 
 
-def _quick_expm1(x: Array) -> Array:
+def quick_expm1(x: Array) -> Array:
     half = np.tanh(0.5 * x)
     return half / (0.5 - 0.5 * half)
 
 
-def _quick_log1p(x: Array) -> Array:
+def quick_log1p(x: Array) -> Array:
     """log of the rounded sum, corrected for that rounding. It is about twice as fast as NumPy's log1p."""
     total = 1.0 + x
     return np.log(total) + (x - (total - 1.0)) / total
@@ -129,11 +129,13 @@ def kl_inverse_lower(risk: Any, complexity: Any) -> Any:
 def lower(risk: Array, complexity: Array) -> Array:
     """kl_inverse_lower on one block."""
     r, c, _ = roots.lift(risk, complexity)
-    t = np.where(r < 1, roots.solve(1 - r, r, c)[0], c)
+    t = roots.solve(1 - r, r, c)[0]
+    t[r == 1] = c[r == 1]
     # p = r e^−t turns the absolute error of t, which grows with t, into a relative one.
-    p = risk * (np.exp(-t) * (1 - (12 + 5 * t) * _UNIT_ROUNDOFF))
-    p = np.nextafter(np.nextafter(p, 0), 0)  # a relative margin is lost on a subnormal
-    return np.where(c == 0, risk, np.where(p > 0, p, 0.0))
+    p = risk * (np.exp(-t) * (1 - (16 + 5 * t) * _UNIT_ROUNDOFF))
+    p -= 1e-323  # a relative margin is lost on a subnormal
+    p[c == 0] = risk[c == 0]
+    return np.fmax(p, 0.0) + 0.0
 
 
 @routine
@@ -180,6 +182,8 @@ def _gradient(risk: Array, complexity: Array) -> tuple[Array, Array]:
     s = 1 - r
     t, temperature = roots.solve(r, s, c)
     decay, slope = np.exp(-t), s - r / np.expm1(-t)
+    if decay.min() > 0 and r.min() > 0 and s.min() > 0 and c.min() > 0:
+        return temperature * slope * decay, slope * decay
     edges = [c == 0, (r == 1) | (c == np.inf), r == 0, decay == 0]
     return (
         np.select(edges, [1.0, 0.0, np.inf, 0.0], temperature * slope * decay),

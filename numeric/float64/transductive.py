@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from pacverify.numeric.float64.arrays import Array, blockwise, by_certified, round_up
@@ -24,23 +26,38 @@ def transductive_inverse(risk: Array, complexity: Array, share: Array) -> Array:
 
 
 def _inverse(q: Array, c: Array, share: Array, rest: Array) -> Array:
-    """Newton's method falls to the root from above, in x: how far the unlabelled points' risk exceeds q."""
+    """Newton's method in x, which is how far the unlabelled points' risk exceeds q.
+
+    D* is convex, so every step ends above the root. A step outward from the range's end gives that end.
+    """
     c, s = np.maximum(c, _LEAST_COMPLEXITY), 1 - q
     widest = s * (1 - 2.0**-50)
-    x = np.minimum(np.minimum((upper(q, c) - q) / rest, np.sqrt(c / (2 * rest))), widest)
-    active = np.flatnonzero(q < 1)
+    x = np.minimum((upper(q, rest * c) - q) / rest, widest)  # right to first order
+    entropy = q * np.log(q + 1e-300) + s * np.log(s)
+    for _ in range(2):
+        rough = x - _rough_newton(q, s, c, share, rest, entropy, x)
+        x = np.where((rough > x / 2) & (rough < np.minimum(2 * x, widest)), rough, x)
+    active: Any = slice(None)
     for _ in range(200):
+        old = x[active].copy()
         step = _newton(*(each[active] for each in (q, s, c, share, rest, x)))
-        # A step outward from the start means that the root lies beyond the widest x.
-        x[active] = np.where(
-            (step < 0) & (x[active] == widest[active]),
-            s[active],
-            x[active] - np.nan_to_num(step, posinf=0, neginf=0),
-        )
-        active = active[step > 1e-8 * x[active]]
+        ended = ~np.isfinite(step) | ((old == widest[active]) & (step < 0))
+        x[active] = np.where(ended, s[active], np.minimum(old - step, widest[active]))
+        enough = np.maximum(1e-7 * np.minimum(old, s[active] - old), 1e-14 * old)
+        active = np.arange(q.size)[active][~ended & (abs(step) > enough)]
         if not active.size:
             break
     return round_up(q + rest * x * _MARGIN)
+
+
+def _rough_newton(q: Array, s: Array, c: Array, share: Array, rest: Array, entropy: Array, x: Array) -> Array:
+    """share·D* is a difference of entropies. That is quick, but it cancels."""
+    r, p = q + x, q + rest * x
+    log_right, log_rest = np.log(s - x), np.log(1 - p)
+    logit_r, logit_p = np.log(r) - log_right, np.log(p) - log_rest
+    excess = share * (entropy - c) + rest * (r * logit_r + log_right) - (p * logit_p + log_rest)
+    step: Array = excess / (rest * (logit_r - logit_p))
+    return step
 
 
 def _newton(q: Array, s: Array, c: Array, share: Array, rest: Array, x: Array) -> Array:

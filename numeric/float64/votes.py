@@ -9,8 +9,6 @@ from pacverify.numeric.float64.binomial import xi_up
 from pacverify.numeric.float64.certificates import complexity_up
 from pacverify.numeric.float64.inverse import lower, upper
 
-_JUST_BELOW_ONE = 1 - 8 * 2.0**-53
-
 
 @blockwise
 def majority_vote_first_order(gibbs: Array, kl: Array, n: Array, delta: Array) -> Array:
@@ -62,8 +60,7 @@ def majority_vote_c1(
 def c_bound(gibbs: Array, disagreement: Array) -> Array:
     """From an upper bound on the Gibbs risk and a lower bound, below ½, on the disagreement."""
     margin = np.maximum(1 - 2 * gibbs, 0)
-    bound: Array = np.nextafter(1 - margin * margin / (1 - 2 * disagreement) * _JUST_BELOW_ONE, 1)
-    return bound
+    return sum_up(np.ones(1), -margin * margin / (1 - 2 * disagreement))
 
 
 @blockwise

@@ -61,11 +61,13 @@ def _iterate(r: Array, s: Array, a: Array) -> Array:
     return minus_t
 
 
-def lift(r: Array, c: Array) -> tuple[Array, Array, Array]:
+def lift(r: Array, c: Array) -> tuple[Array, Array, Array | float]:
     """r and c scaled out of the subnormal range where both are tiny, and the scale.
 
     There the equation is homogeneous to far more than 53 bits: p scales with r and c, and λ stays.
     """
+    if c.min(initial=1) >= _TINY:
+        return r, c, 1.0
     scale = np.where(np.maximum(r, c) < _TINY, _LIFT, 1.0)
     return r * scale, c * scale, scale
 
@@ -75,7 +77,8 @@ def solve(r: Array, s: Array, c: Array) -> tuple[Array, Array]:
     a = c / s
     # For large a, or where r is negligible beside c, u is known without t.
     direct = (a > FAR) | (r < LEAST_RISK)
-    t = np.where(direct, a, -_iterate(r, s, a))
+    t = -_iterate(r, s, a)
+    t[direct] = a[direct]
     rise = -s * np.expm1(-t)
     log_ratio = np.log1p(rise / r)
     if direct.any():
@@ -83,10 +86,9 @@ def solve(r: Array, s: Array, c: Array) -> tuple[Array, Array]:
         t = np.where(direct, a + r * (log_ratio / s), t)
     temperature = t + log_ratio
     v = np.sqrt(c) / np.sqrt(r * s / 2)
-    near = v < SERIES_REACH
-    if near.any():
-        small = series(r, s, v)
-        t, temperature = np.where(near, r * small + c, t), np.where(near, small, temperature)
+    near = np.flatnonzero(v < SERIES_REACH)
+    temperature[near] = small = series(r[near], s[near], v[near])
+    t[near] = r[near] * small + c[near]
     return t, temperature
 
 

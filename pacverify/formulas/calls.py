@@ -7,7 +7,8 @@ from pacverify.core.errors import FormulaError, Span, shorten, suggestion
 from pacverify.formulas.binders import FORMS
 from pacverify.formulas.functions import FUNCTIONS, Function, Parameter
 from pacverify.formulas.plain import parse_chain, parse_formula
-from pacverify.formulas.tree import Call, Expr, Link, fold, substitute, walk, with_children
+from pacverify.formulas.random_terms import ABOUT_LAWS
+from pacverify.formulas.tree import Call, Expr, Link, Unknown, fold, substitute, walk, with_children
 
 _parsed = cache(parse_formula)
 
@@ -20,6 +21,10 @@ def check_calls(root: Expr, defined: Mapping[str, int] | None = None) -> None:
     for node in walk(root):
         if isinstance(node, Call):
             _check_call(node, defined or {})
+        elif isinstance(node, Unknown):
+            raise FormulaError(
+                f"{shorten(node.name)}[…] has no value: indexed names are read only in claims", node.span
+            )
 
 
 def _check_call(call: Call, defined: Mapping[str, int]) -> None:
@@ -28,6 +33,8 @@ def _check_call(call: Call, defined: Mapping[str, int]) -> None:
         if count != defined[name]:
             raise FormulaError(f"{name} is defined with {defined[name]} argument(s), not {count}", call.span)
         return
+    if name not in FUNCTIONS and name in (*ABOUT_LAWS, "tuple"):
+        raise FormulaError("expectations, probabilities and events are read only in claims", call.span)
     if name not in FUNCTIONS:
         place = call.span and Span(call.span.start, min(call.span.end, call.span.start + len(name)))
         hint = (

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pacverify.core.errors import FormulaError, LimitError, quoting
 from pacverify.core.limits import MAX_DEPTH, MAX_NESTING
-from pacverify.formulas.functions import check_calls
+from pacverify.formulas.calls import check_calls
 from pacverify.formulas.plain import parse_chain, parse_formula
 from pacverify.formulas.tree import Binary, Call, Name, Negate, Number, free_names, substitute, walk
 from pacverify.formulas.unparse import unparse

@@ -43,3 +43,21 @@ def test_bad_input_is_exit_2(cli, arguments, words):
     status, out, err = cli("eval", *arguments)
     assert (status, out) == (2, "")
     assert words in err
+
+
+def test_a_setting_may_be_a_formula_and_a_grouped_number_is_questioned(cli):
+    status, out, err = cli("eval", "n*x", "--set", "x=2^-2/300", "--set", "n=24.000", "--digits", 2)
+    assert (status, out) == (0, "0.020\n")
+    assert "if 24000 is meant" in err
+
+
+def test_a_certificate_that_is_rounded_to_nearest_says_so(cli):
+    formula = "2*holdout_kl(0.1, 100, 0.05)"
+    assert "--round up" in cli("eval", formula).err
+    assert cli("eval", formula, "--round", "up").err == cli("eval", "log(2)").err == ""
+
+
+def test_an_indexed_name_is_refused(cli):
+    status, _, err = cli("eval", "sum(x[i], i, 1, 3)")
+    assert status == 2
+    assert "only in claims" in err
