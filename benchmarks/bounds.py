@@ -68,9 +68,7 @@ def main() -> None:
         (pacverify.binomial_lower, (k, n - k + 1, 0.05)),
     ):
         ratio = cost(partial(function, k, n, 0.05), partial(betaincinv, *shapes))
-        print(
-            f"  {function.__name__:<32}{ratio:>6.1f}x"
-        )
+        print(f"  {function.__name__:<32}{ratio:>6.1f}x")
 
     print("One float a call, against kl_inverse")
     pairs = list(
@@ -87,9 +85,7 @@ def main() -> None:
     for name, given in {**works, "kl_inverse_gradient": list(inverse.args)}.items():
         count = INVERSES.get(name, 1)
         ratio = cost(partial(getattr(pacverify, name), *given), inverse) / count
-        print(
-            f"  {name:<32}{ratio:>6.1f}x of {count}"
-        )
+        print(f"  {name:<32}{ratio:>6.1f}x of {count}")
 
     vote = partial(pacverify.majority_vote_c2, *arguments("majority_vote_c2", 200))
     print(f"majority_vote_c2: {seconds(vote) / 200 * 1e3:.1f} ms each")

@@ -9,7 +9,7 @@ import pacverify
 from pacverify.torch import gaussian_kl, pac_bayes_kl
 
 N, INPUTS, HIDDEN = 5000, 4, 16
-DELTA, MC_DELTA, MC_SAMPLES = "0.025", "0.01", 2000
+DELTA, MC_DELTA, MC_SAMPLES = "0.025", "0.01", 1000
 PRIOR_SIGMAS = (0.1, 0.3)  # both are tried, so the certificate pays for the choice
 
 torch.manual_seed(0)
@@ -28,7 +28,7 @@ def train(prior_sigma):
     mean = prior_mean.clone().requires_grad_()
     log_sigma = torch.full_like(mean, prior_sigma).log().requires_grad_()
     optimiser = torch.optim.Adam([mean, log_sigma], lr=0.02)
-    for _ in range(400):
+    for _ in range(300):
         surrogate = torch.sigmoid(-2 * margins(mean, log_sigma.exp())).mean()
         kl = gaussian_kl(mean, log_sigma.exp(), prior_mean, prior_sigma)
         objective = pac_bayes_kl(surrogate, kl, N, float(DELTA))

@@ -117,7 +117,12 @@ def _fails(program: Program, trial: Trial, counts: tuple[int, ...], of_vote: boo
     """Whether some posterior's risk exceeds its bound on this sample; None if that was not settled."""
     shares, chances = [Fraction(count, trial.n) for count in counts], [each.chance for each in trial.outcomes]
     prior_risk = _statistic("risk", trial, chances, (HALF, HALF))[0]
-    fixed: dict[str, Fraction | int] = {"n": trial.n, "delta": trial.delta, "population": trial.population, "previous": prior_risk}
+    fixed: dict[str, Fraction | int] = {
+        "n": trial.n,
+        "delta": trial.delta,
+        "population": trial.population,
+        "previous": prior_risk,
+    }
 
     def bound(weights: Extent) -> tuple[Fraction | float, Fraction | float]:
         boxes = {"kl": kl_range(tuple((rho, 1 - rho) for rho in weights), (HALF, HALF))}

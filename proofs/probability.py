@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.bounds import CATALOGUE
+from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.formulas.plain import parse_formula
 from pacverify.numeric.certified.intervals import as_value, bounds
 from pacverify.numeric.certified.program import Program

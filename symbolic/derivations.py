@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from pacverify.formulas.functions import closed_form
+from pacverify.formulas.calls import closed_form
 from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, fold
 
 Expression = Any  # a SymPy expression

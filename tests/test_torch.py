@@ -33,7 +33,10 @@ def test_gradcheck(name):
 @pytest.mark.parametrize("name", bounds.__all__)
 def test_the_type_is_kept_and_the_value_is_rounded_up(name, dtype):
     given = arguments(name, dtype)
-    value, double = getattr(bounds, name)(*given), torch.as_tensor(getattr(pacverify, name)(*given), dtype=torch.float64)
+    value, double = (
+        getattr(bounds, name)(*given),
+        torch.as_tensor(getattr(pacverify, name)(*given), dtype=torch.float64),
+    )
     assert value.dtype == dtype
     assert (value.double() >= double).all()
     assert (value.double() <= double * (1 + torch.finfo(dtype).eps)).all()
@@ -66,12 +69,17 @@ def test_the_gradient_of_the_kl_does_not_cancel_near_the_prior():
 def test_tensors_are_taken_wherever_numbers_are():
     risk, kl = torch.tensor(0.25, requires_grad=True), torch.tensor([2], dtype=torch.bfloat16)
     assert pacverify.kl_inverse(risk, 0.1) == pytest.approx(pacverify.kl_inverse(0.25, 0.1))
-    assert numeric.pac_bayes_kl(risk, kl, torch.tensor(100), "0.05") == numeric.pac_bayes_kl("0.25", 2, 100, "0.05")
+    assert numeric.pac_bayes_kl(risk, kl, torch.tensor(100), "0.05") == numeric.pac_bayes_kl(
+        "0.25", 2, 100, "0.05"
+    )
     assert numeric.gaussian_kl(torch.ones(2, 3), 1, 0, torch.ones(3)).value == 3
     assert Fraction(numeric.evaluate("x", {"x": torch.tensor(2**60 + 1)}).value) == 2**60 + 1
     assert pacverify.certificates(risk, kl, 100, "0.05").inputs["risk"] == "0.25"
     halves = torch.full((2,), 0.5, requires_grad=True)
-    assert numeric.gibbs_posterior(halves, halves, kl).risk.value == pacverify.gibbs_posterior(halves, halves, 2).risk
+    assert (
+        numeric.gibbs_posterior(halves, halves, kl).risk.value
+        == pacverify.gibbs_posterior(halves, halves, 2).risk
+    )
 
 
 def test_bad_inputs_are_named():
@@ -85,7 +93,9 @@ def test_the_example_ends_with_a_useful_certificate(capsys):
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        result = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "stochastic_network.py"))["result"]
+        result = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "stochastic_network.py"))[
+            "result"
+        ]
     finally:
         torch.set_num_threads(threads)
     assert result.risk < result["pac_bayes_kl"].value < 0.2

@@ -47,7 +47,7 @@ def command(
     from pacverify.numeric.certified.program import Program
     from pacverify.numeric.constants import other_reading, read_constant
     from pacverify.render.values import plus_or_minus, unsafe_rounding, why_unsettled
-    from pacverify.symbolic.calculus.resolving import read_formula
+    from pacverify.symbolic.resolving import read_formula
 
     texts = assignments("--set", settings)
     values = read_values({name: read_constant(text, name) for name, text in texts.items()})

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 
 @dataclass(frozen=True)
 class Domain:
     """An interval of the extended reals, whose ends are whole or infinite. A closed end may be ∞ itself."""
 
-    low: Any
+    low: int | float
     high: int | float
     ends: str  # "[]", "[)", "(]" or "()"
     whole: bool = False

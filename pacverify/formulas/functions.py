@@ -7,7 +7,7 @@ mathematical functions are entered here, and `pacverify.bounds` adds the bounds.
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from pacverify.formulas.domains import EXTENDED, NONNEGATIVE, REAL, Domain
 
@@ -119,19 +119,3 @@ ELEMENTARY = register(
              latex=r"\binom{#1}{#2}"),
 )
 # fmt: on
-
-# Old names, until their users have moved to `calls` and FUNCTIONS.
-BUILT_IN: frozenset[str]
-if TYPE_CHECKING:
-    from pacverify.formulas.calls import check_calls as check_calls
-    from pacverify.formulas.calls import closed_form as closed_form
-else:
-
-    def __getattr__(name):
-        if name == "BUILT_IN":
-            return frozenset(FUNCTIONS) - {"gamma", "Gamma", "binomial", "binom", "factorial"}
-        if name in ("check_calls", "closed_form"):
-            from pacverify.formulas import calls
-
-            return getattr(calls, name)
-        raise AttributeError(name)

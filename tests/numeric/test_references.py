@@ -31,7 +31,9 @@ def test_reference_values(case):
     ("share", "printed"), [(0.1, "0.679 0.512 0.295"), (0.5, "0.366 0.303 0.232"), (0.9, "0.252 0.233 0.210")]
 )
 def test_figure_1_of_begin_and_others(share, printed):
-    found = (pacverify.transductive_exact(0.2, 5, round(share * size), size, 0.05) for size in (200, 500, 5000))
+    found = (
+        pacverify.transductive_exact(0.2, 5, round(share * size), size, 0.05) for size in (200, 500, 5000)
+    )
     assert " ".join(f"{value:.3f}" for value in found) == printed
 
 
@@ -55,7 +57,8 @@ def greatest_c_bound_on_a_grid(tandem, disagreement, kl, n2, delta):
 
 
 @pytest.mark.parametrize(
-    ("tandem", "disagreement"), [(0, 0), (0, 0.2), (0.1, 0), (0.02, 0.2), (0.15, 0.45), (0.1, 0.5), (0, 0.9), (0.3, 0.35)]
+    ("tandem", "disagreement"),
+    [(0, 0), (0, 0.2), (0.1, 0), (0.02, 0.2), (0.15, 0.45), (0.1, 0.5), (0, 0.9), (0.3, 0.35)],
 )
 def test_c2_is_the_supremum(tandem, disagreement):
     lower = greatest_c_bound_on_a_grid(tandem, disagreement, 1, 200, 0.05)
@@ -76,7 +79,10 @@ def test_a_box_holds_its_points(name, point):
     ranges = [(Fraction(word.strip("~")), Fraction("~" in word, 1000)) for word in point.split()]
     low, high = bounds(apply_function(name, [between(start, start + width) for start, width in ranges]))
     assert high - low < 0.1
-    corners = {tuple(start + width * side for (start, width), side in zip(ranges, sides, strict=True)) for sides in itertools.product((0, 1), repeat=len(ranges))}
+    corners = {
+        tuple(start + width * side for (start, width), side in zip(ranges, sides, strict=True))
+        for sides in itertools.product((0, 1), repeat=len(ranges))
+    }
     for corner in random.Random(0).sample(sorted(corners), min(len(corners), 8)):
         inner = bounds(apply_function(name, corner))
         assert low <= inner[1]
@@ -87,7 +93,9 @@ def test_a_binomial_bound_at_a_huge_n():
     # Far out in the tail, where the sum and Arb's beta function are both too slow.
     assert str(numeric.binomial_upper(4 * 10**16, 9 * 10**17, 1e-300, digits=12)) == "0.0444444524921"
     # A sum is quicker at the greater precision, so this holds the integral against the sum.
-    by_integral, by_sum = (numeric.binomial_lower(10**6, 10**8, "0.01", digits=digits) for digits in (20, 150))
+    by_integral, by_sum = (
+        numeric.binomial_lower(10**6, 10**8, "0.01", digits=digits) for digits in (20, 150)
+    )
     assert by_integral.low <= by_sum.value <= by_integral.high
 
 

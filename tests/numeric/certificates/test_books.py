@@ -38,7 +38,11 @@ def test_a_choice_divides_the_monte_carlo_share_too(cli):
     assert result.confidence == Decimal("0.94")
     flags = "--risk 0.16 --kl 1 --n 900 --delta 0.05 --mc-samples 1000 --mc-delta 1/300 --union checkpoints=5"
     lines = [line.split() for line in cli("bound", *flags.split()).out.splitlines()]
-    assert [line[-1] for line in lines if line[:1] in (["choice"], ["total"])] == ["0.01", "0.000666666", "0.0533334"]
+    assert [line[-1] for line in lines if line[:1] in (["choice"], ["total"])] == [
+        "0.01",
+        "0.000666666",
+        "0.0533334",
+    ]
 
 
 def test_a_range_scales_every_bound():
@@ -67,14 +71,23 @@ def test_each_input_reaches_its_own_argument():
 
 def test_the_free_mu_is_a_good_one():
     result = certificates("0.3", 1, 20000, "0.05", tandem="0.1")
-    assert result["majority_vote_cantelli"].value < numeric.majority_vote_cantelli("0.1", "0.3", 1, 20000, 20000, "0.05", "0.2").value
+    assert (
+        result["majority_vote_cantelli"].value
+        < numeric.majority_vote_cantelli("0.1", "0.3", 1, 20000, 20000, "0.05", "0.2").value
+    )
 
 
 def test_test_sets_and_populations_show_only_their_own_bounds():
     assert list(values(certificates(errors=12, n=1000, delta="0.05"))) == ["binomial_upper", "holdout_kl"]
-    assert list(values(certificates("0.1", n=99, delta="0.05", holdout=True, variance=0))) == ["holdout_kl", "empirical_bernstein"]
+    assert list(values(certificates("0.1", n=99, delta="0.05", holdout=True, variance=0))) == [
+        "holdout_kl",
+        "empirical_bernstein",
+    ]
     few = certificates("0.1", 1, 10, "0.05", population=50)
-    assert (list(values(few)), few.left_out) == (["transductive_exact"], ("transductive_kl", "transductive_sqrt"))
+    assert (list(values(few)), few.left_out) == (
+        ["transductive_exact"],
+        ("transductive_kl", "transductive_sqrt"),
+    )
     assert "needs n ≥ 20" in few.notes[0]
 
 
@@ -117,7 +130,10 @@ def test_results_are_brief_and_render_in_a_notebook():
     result = certificates(*SAMPLE, only="pac_bayes_kl", places=3)
     assert repr(result) == f"<Certificates at confidence 0.95: pac_bayes_kl {result['pac_bayes_kl'].value}>"
     assert ">pac_bayes_kl</td>" in result._repr_html_()
-    for shown in gibbs_posterior([1e-3] * 1000, [0.1] * 1000, 1), numeric.gibbs_posterior(["1/99"] * 99, [0] * 99, 1):
+    for shown in (
+        gibbs_posterior([1e-3] * 1000, [0.1] * 1000, 1),
+        numeric.gibbs_posterior(["1/99"] * 99, [0] * 99, 1),
+    ):
         assert len(repr(shown)) < 400
         assert "in all" in shown._repr_html_()
     assert "not attained" in numeric.catoni_infimum(0, 1)._repr_html_()

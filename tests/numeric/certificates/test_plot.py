@@ -51,7 +51,9 @@ def test_without_matplotlib_the_extra_is_named(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("against", "here"), [("n", 100), ("kl", 0.4), ("risk", 0.18)])
 def test_each_curve_passes_through_its_certificate(against, here):
     result = certificates("0.18", "0.4", 100, "0.05", tandem="0.05", union={"priors": 3})
-    curves = {line.get_label(): line.get_xydata() for line in plot_certificates(result, against).axes[0].lines}
+    curves = {
+        line.get_label(): line.get_xydata() for line in plot_certificates(result, against).axes[0].lines
+    }
     for name in ("pac_bayes_kl", "majority_vote_tandem"):
         assert np.interp(here, *curves[name].T) == pytest.approx(float(result[name].value), abs=1e-6)
     assert (np.diff(curves["pac_bayes_kl"][:, 1]) * (-1 if against == "n" else 1) > 0).all()

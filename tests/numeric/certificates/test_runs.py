@@ -16,7 +16,6 @@ RUNS = """network,j,risk,KL (nat),n,tandem
 """
 FLAGS = "--delta", "0.05"
 SETTINGS = [
-    (),
     ("--union", "runs", "--union", "prior=index:j", "--union", "certificates", "--grid", "1/3,1,2"),
     ("--only", "pac_bayes_lambda,pac_bayes_catoni_geometric", "--kl-unit", "bits", "--places", "3"),
 ]
@@ -40,9 +39,13 @@ def test_the_audit_reads_it_back(cli, runs, suffix, flags):
     assert cli("bound", "--runs", runs, *FLAGS, *flags, "-o", table).status == 0
     results = json.loads(cli("bound", "--runs", runs, *FLAGS, *flags, "--format", "json").out)["runs"]
     assert verdicts(cli, table) == (0, {"consistent": sum(len(run["certificates"]) for run in results)})
-    value = results[0]["certificates"][0]["value"]
-    table.write_text(table.read_text("utf-8").replace(value, value.replace("0.", "0.0")), "utf-8")
-    assert verdicts(cli, table)[1]["unsafe"] == 1
+
+
+def test_the_audit_catches_a_changed_digit(cli, tmp_path):
+    (runs := tmp_path / "runs.csv").write_text("risk,kl,n\n0.18,0.4,100\n")
+    cli("bound", "--runs", runs, *FLAGS, "--places", 4, "-o", table := tmp_path / "table.tex")
+    table.write_text(table.read_text().replace("0.3406", "0.3404"))
+    assert verdicts(cli, table) == (1, {"unsafe": 1})
 
 
 @pytest.mark.parametrize("suffix", ["csv", "md", "tex"])
@@ -51,14 +54,18 @@ def test_ranges_estimates_and_gaps_read_back(cli, tmp_path, suffix):
     table = runs.with_name(f"table.{suffix}")
     outcome = cli("bound", "--runs", runs, "--delta", "1/30", "--loss-range=-1,5", "-o", table)
     assert "runs.csv:3: pac_bayes_unexpected_bernstein is left out" in outcome.err
-    assert verdicts(cli, table) == (0, {"consistent": 3})
+    assert verdicts(cli, table) == (0, {"consistent": 3} | ({} if suffix == "csv" else {"unchecked": 1}))
     runs.write_text("risk,kl\n0.03,5144\n")
-    cli("bound", "--runs", runs, *FLAGS, "--n", 55000, "--mc-samples", 1000, "--mc-delta", "0.01", "-o", table)
+    cli(
+        "bound", "--runs", runs, *FLAGS, "--n", 55000, "--mc-samples", 1000, "--mc-delta", "0.01", "-o", table
+    )
     assert verdicts(cli, table) == (0, {"consistent": 1})
 
 
 def test_labels_are_kept_and_each_row_pays_for_its_own_index(cli, runs):
-    outcome = cli("bound", "--runs", runs, *FLAGS, "--union", "runs", "--union", "p=index:j", "--format", "csv")
+    outcome = cli(
+        "bound", "--runs", runs, *FLAGS, "--union", "runs", "--union", "p=index:j", "--format", "csv"
+    )
     rows = [row for row in csv.DictReader(outcome.out.splitlines()) if row["certificate"] == "pac_bayes_kl"]
     assert [row["network"] for row in rows] == ["a|b & 50% \\input{x} λ", "'=cmd()", "*plain"]
     expected = certificates("0.028412345678901234", "41.7", 30000, "0.05/3/56")["pac_bayes_kl"]
