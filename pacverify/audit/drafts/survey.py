@@ -98,20 +98,21 @@ def table_pointers(path: str, text: str) -> list[str]:
     for number, table in enumerate(tables, 1):
         headings, is_transposed, bounds = recognise(table)
         if bounds:
-            command = ["pacverify", "audit", path, "--as", "table", "--table", table.label or str(number)]
-            command += ["--transposed"] * is_transposed
-            command += [
-                word for name, c in bounds[0].columns.items() for word in ("--column", f"{name}=#{c + 1}")
-            ]
-            command += [
-                word
-                for name in ("n", "delta")
-                if name not in bounds[0].columns
-                for word in ("--set", f"{name}=VALUE")
-            ]
+            command = _table_command(path, table.label or str(number), is_transposed, bounds[0].columns)
             heading = one_line(shorten(headings[bounds[0].columns["reported"]], 40))
             notes.append(
                 f"{path}:{table.records[0].line}: a table seems to hold bounds ({heading!r}), which were not "
-                f"checked. To check them: {one_line(shlex.join(command))}"
+                f"checked. To check them: {command}"
             )
     return notes[:_MAX_POINTERS]
+
+
+def _table_command(path: str, table: str, is_transposed: bool, columns: dict[str, int]) -> str:
+    words = ["pacverify", "audit", path, "--as", "table", "--table", table, *["--transposed"] * is_transposed]
+    for name, column in columns.items():
+        words += ["--column", f"{name}=#{column + 1}"]
+    if not columns.keys() & {"risk", "accuracy"}:
+        words += ["--column", "risk=HEADING"]
+    for name in ("n", "delta"):
+        words += ["--set", f"{name}=VALUE"] * (name not in columns)
+    return one_line(shlex.join(words))

@@ -117,7 +117,8 @@ def _premise(premise: Mapping[str, Any], finding: Finding, anchors: _Anchors) ->
     path = premise.get("path") or finding.path
     place = f"line {line}" if path == finding.path else f"{path}:{line}"
     anchor = anchors.get((path, line))
-    return tag("li", tag("a", place, href=f"#{anchor}") if anchor else place, ": ", statement)
+    role = f", {premise['text']}: " if premise.get("latex") else ": "
+    return tag("li", tag("a", place, href=f"#{anchor}") if anchor else place, role, statement)
 
 
 def _proof_line(step: Step) -> Html:

@@ -96,6 +96,12 @@ def test_headings_over_several_rows(paper):
     assert paper.only_table().header == ("Run", "Certificate xe", "Certificate 0-1", "KL")
 
 
+def test_a_first_row_that_is_ruled_off_is_no_header(paper):
+    paper.text(106, 100, "Table 1: Results.").rule(110).row(122, HEADER).row(134, ROWS[0]).rule(139)
+    table = paper.row(151, OTHER[0]).row(163, OTHER[1]).rule(168).only_table()
+    assert table.rows == [ROWS[0], *OTHER]
+
+
 def test_sections(paper):
     wordy = "Experiments on the first data set with free priors"
     table = paper.captioned(HEADER, [[wordy], *ROWS, ["CIFAR"], *OTHER], step=90).only_table()

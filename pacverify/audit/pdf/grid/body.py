@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pacverify.audit.pdf.grid.pieces import is_number
 from pacverify.audit.pdf.page.geometry import Rect
@@ -17,67 +18,63 @@ def _is_data(line: Sequence[Word]) -> bool:
     return numbers > 0 and len(line) > 1 and (3 * numbers >= len(line) or is_number(line[-1].text))
 
 
-def _ruled_between(upper: Sequence[Word], lower: Sequence[Word], rules: Sequence[Rect]) -> bool:
-    return any(upper[0].baseline < rule.y < lower[0].baseline for rule in rules)
+def _has_numbers(line: Sequence[Word]) -> bool:
+    return any(is_number(piece.text) for piece in line)
+
+
+def _under_rules(lines: Sequence[Sequence[Word]], rules: Sequence[Rect]) -> list[int]:
+    """The lines, other than the first, that have a rule above them."""
+    pairs = enumerate(pairwise(line[0].baseline for line in lines), 1)
+    return [count for count, (upper, lower) in pairs if any(upper < rule.y < lower for rule in rules)]
 
 
 def header_length(lines: Sequence[Sequence[Word]], panel: Panel) -> int:
     rules = full_rules(panel)
     widest = max((rule.width for rule in rules), default=0)
-    rules = [rule for rule in rules if rule.width > 0.85 * widest]
-    ruled = [count for count in range(1, len(lines)) if _ruled_between(lines[count - 1], lines[count], rules)]
+    ruled = _under_rules(lines, [rule for rule in rules if rule.width > 0.85 * widest])
     first = next((count for count, line in enumerate(lines) if _is_data(line)), len(lines))
     if first > _MAX_HEADER or first == len(lines):  # a table of words
         return ruled[0] if ruled and ruled[0] <= _MAX_HEADER else 1
-    if (
-        first + 2 < len(lines)
-        and first < 2
-        and len(lines[first + 1]) > len(lines[first])
-        and not any(is_number(piece.text) for piece in lines[first + 1])
-    ):
-        return first + 1 + header_length(lines[first + 1 :], panel)  # numbers that head groups of columns
+    rest = lines[first + 1 :]
+    if first < 2 <= len(rest) and len(rest[0]) > len(lines[first]) and not _has_numbers(rest[0]):
+        return first + 1 + header_length(rest, panel)  # numbers that head groups of columns
     ruled = [count for count in ruled if any(len(line) > 1 for line in lines[:count])]
-    above = [count for count in ruled if count <= first]
-    if not above and ruled and first < ruled[0] <= first + 2 < len(lines):
-        # Numbers above the first rule are headings, but a first line of numbers may be a transposed table's.
-        words = sum(not is_number(piece.text) for piece in lines[first][1:])
-        if (first or words or len(lines[0]) < max(map(len, lines))) and ruled[0] + 1 not in ruled:
-            return ruled[0]
-    count = first
-    # A line that holds only a label or a section's name is the body's, and so is a row of words under a rule.
-    while (
-        count > 1
-        and len(lines[count - 1]) == 1
-        and count not in ruled
-        and (above or lines[count - 1][0].box.left < lines[first][0].box.right)
-    ):
+    is_ruled_off = ruled and first < ruled[0] <= first + 2 < len(lines) and ruled[0] + 1 not in ruled
+    return ruled[0] if is_ruled_off and _may_head(lines, first) else _before_data(lines, first, ruled)
+
+
+def _may_head(lines: Sequence[Sequence[Word]], first: int) -> bool:
+    """Whether the first line of numbers may be headings: not under a full header, nor a whole top row."""
+    line = lines[first]
+    if first:
+        return not 2 < len(lines[first - 1]) <= len(line) <= len(lines[first - 1]) + 1 or is_number(
+            line[0].text
+        )
+    return len(line) < max(map(len, lines)) or not all(is_number(piece.text) for piece in line[1:])
+
+
+def _before_data(lines: Sequence[Sequence[Word]], first: int, ruled: list[int]) -> int:
+    """The lines above the first numbers, without a label, a section's name or a row of words."""
+    above, count = [rule for rule in ruled if rule <= first], first
+    while count > 1 and count not in ruled and len(lines[count - 1]) == 1:
+        if not above and lines[count - 1][0].box.left > lines[first][0].box.right:
+            break
         count -= 1
-    if (
-        above
-        and count not in ruled
-        and above[-1] < count
-        and len(lines[above[-1] - 1]) >= len(lines[first]) - 1
-    ):
+    if above and above[-1] < count and len(lines[above[-1] - 1]) >= len(lines[first]) - 1:
         count = above[-1]
-    if count - 1 in above and len(lines[count - 1]) == 1:
-        count -= 1
-    return count
+    return count - (count - 1 in above and len(lines[count - 1]) == 1)
 
 
 def next_header(lines: Sequence[Sequence[Word]], start: int, panel: Panel) -> int:
     """Where a row of words stands over columns of numbers, and repeats a heading or is ruled off."""
-    rules, known = full_rules(panel), {piece.text for line in lines[:start] for piece in line}
-    ruled = {count for count in range(1, len(lines)) if _ruled_between(lines[count - 1], lines[count], rules)}
+    known = {piece.text for line in lines[:start] for piece in line}
+    ruled, is_data = set(_under_rules(lines, full_rules(panel))), list(map(_is_data, lines))
     for count in range(start + 1, len(lines) - 1):
         line = lines[count]
-        data = [earlier for earlier in lines[start:count] if _is_data(earlier)]
-        if (
-            not data
-            or any(is_number(piece.text) for piece in line)
-            or not any(map(_is_data, lines[count + 1 : count + 4]))
-        ):
+        if _has_numbers(line) or not any(is_data[start:count]) or not any(is_data[count + 1 : count + 4]):
             continue
-        numbers = [piece.box for piece in data[-1] if is_number(piece.text)]
+        above = next(lines[row] for row in reversed(range(count)) if is_data[row])
+        numbers = [piece.box for piece in above if is_number(piece.text)]
         over = [
             p for p in line if any(map(str.isalpha, p.text)) and any(p.box.across(box) > 0 for box in numbers)
         ]

@@ -31,46 +31,56 @@ class Glyph(NamedTuple):
 def glyphs(text_page: Any, indices: range) -> Iterator[Glyph]:
     """The characters that are drawn, without the spaces. The origin is the PDF's own, with y negated."""
     handle = text_page.raw
-    left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
+    left, right, bottom, top, x, y = numbers = [ctypes.c_double() for _ in range(6)]
     matrix, loose, font = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ctypes.create_string_buffer(128)
+    # Pointers are made once: this loop is most of the time that a paper takes.
+    pointers = [ctypes.byref(number) for number in numbers]
+    to_ink, to_origin, to_matrix, to_loose = (
+        pointers[:4],
+        pointers[4:],
+        ctypes.byref(matrix),
+        ctypes.byref(loose),
+    )
     for index in indices:
-        code = pdfium.FPDFText_GetUnicode(handle, index)
-        if code in (10, 13, 32) and pdfium.FPDFText_IsGenerated(handle, index):
-            continue
-        if 0xDC00 <= code < 0xE000:
-            continue
-        if 0xD800 <= code < 0xDC00:  # the first half of a character, such as a mathematical italic
-            code = 0x10000 + ((code & 0x3FF) << 10) + (pdfium.FPDFText_GetUnicode(handle, index + 1) & 0x3FF)
-        font[0] = b"\0"
-        pdfium.FPDFText_GetFontInfo(handle, index, font, len(font), None)
-        text = character(
-            code, font.value.decode("latin-1"), pdfium.FPDFText_HasUnicodeMapError(handle, index) != 1
-        )
+        text = _text(handle, index, font)
         if not text.strip():
             continue
-        pdfium.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
-        pdfium.FPDFText_GetLooseCharBox(handle, index, loose)
-        pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
-        pdfium.FPDFText_GetMatrix(handle, index, matrix)
-        size = pdfium.FPDFText_GetFontSize(handle, index)
-        quarters = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
+        pdfium.FPDFText_GetCharBox(handle, index, *to_ink)
+        pdfium.FPDFText_GetLooseCharBox(handle, index, to_loose)
+        pdfium.FPDFText_GetCharOrigin(handle, index, *to_origin)
+        pdfium.FPDFText_GetMatrix(handle, index, to_matrix)
+        scale = pdfium.FPDFText_GetFontSize(handle, index)
+        across, up = matrix.a * scale, matrix.b * scale
+        quarters, size = math.atan2(up, across) / (math.pi / 2), math.hypot(across, up)
         turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.03 else -1
         ink = Rect(left.value, -top.value, right.value, -bottom.value)
-        advance = Rect(loose.left, -loose.top, loose.right, -loose.bottom)
-        origin = Rect(x.value, -y.value, x.value, -y.value)
+        start, baseline, end = x.value, -y.value, loose.right
         if turn > 0:
-            ink, advance, origin = ink.turned(turn), advance.turned(turn), origin.turned(turn)
-        box = Rect(min(origin.left, ink.right), ink.top, max(advance.right, ink.right), ink.bottom)
-        size = abs(size) * math.hypot(matrix.a, matrix.b)
+            ink, end = ink.turned(turn), Rect(loose.left, -loose.top, end, -loose.bottom).turned(turn).right
+            start, baseline, _, _ = Rect(start, baseline, start, baseline).turned(turn)
         if (
             text == UNKNOWN
             and 0 < ink.height < 0.15 * ink.width
-            and 0.15 * size < origin.top - ink.y < 0.4 * size
+            and 0.15 * size < baseline - ink.y < 0.4 * size
         ):
             text = "−"  # known by its shape
-        yield Glyph(
-            text, box, origin.top, size, turn, index, _visibility(handle, index) if text.isdigit() else ""
-        )
+        box = Rect(min(start, ink.right), ink.top, max(end, ink.right), ink.bottom)
+        doubt = _visibility(handle, index) if text.isdigit() else ""
+        yield Glyph(text, box, baseline, size, turn, index, doubt)
+
+
+def _text(handle: Any, index: int, font: ctypes.Array[ctypes.c_char]) -> str:
+    """`font` is room for the font's name."""
+    code = pdfium.FPDFText_GetUnicode(handle, index)
+    if 0xDC00 <= code < 0xE000 or (code in (10, 13, 32) and pdfium.FPDFText_IsGenerated(handle, index)):
+        return ""
+    if 0xD800 <= code < 0xDC00:  # the first half of a character, such as a mathematical italic
+        code = 0x10000 + ((code & 0x3FF) << 10) + (pdfium.FPDFText_GetUnicode(handle, index + 1) & 0x3FF)
+    font[0] = b"\0"
+    pdfium.FPDFText_GetFontInfo(handle, index, font, len(font), None)
+    return character(
+        code, font.value.decode("latin-1"), pdfium.FPDFText_HasUnicodeMapError(handle, index) != 1
+    )
 
 
 def _visibility(handle: Any, index: int) -> str:
