@@ -55,11 +55,7 @@ def _step(finding: Finding, anchors: _Anchors, *, anchor: str | None = None, lin
     place = (
         tag("a", f"{finding.path}:{_line(finding)}", href=f"#{link}") if link else f"line {_line(finding)}"
     )
-    source = (
-        tag("pre", "\n".join(details[key] for key in ("source", "underline") if key in details))
-        if "source" in details
-        else None
-    )
+    source = _source(details["source"], details.get("underline", "")) if "source" in details else None
     formula = tag("div", typeset(details["latex"]), class_="formula") if details.get("latex") else None
     return tag(
         "article",
@@ -81,6 +77,11 @@ def _step(finding: Finding, anchors: _Anchors, *, anchor: str | None = None, lin
         id=anchor,
         class_=f"step {finding.verdict}",
     )
+
+
+def _source(line: str, carets: str) -> Html:
+    start, end = carets.count(" "), len(carets)
+    return tag("pre", line[:start], tag("mark", line[start:end]), line[end:])
 
 
 def _facts(finding: Finding) -> Html | None:
