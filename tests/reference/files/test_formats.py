@@ -179,3 +179,13 @@ def test_bad_usage_is_refused(cli, folder, arguments, message):
     status, out, err = cli("table", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "markdown"])
+def test_a_table_in_a_notebook(format):
+    table = reference_table("x/4", {"x": "1:99:1"}, digits=3, format=format, workers=1)
+    page = re.sub(r' style="[^"]*"', "", table._repr_html_())
+    assert repr(table) == "<ReferenceTable: 99 rows>"
+    assert "<th>x</th><th>value</th>" in page
+    assert "<td>3</td><td>0.750</td>" in page
+    assert (page.count("<tr>"), "format_version" in page) == (31, False)

@@ -89,6 +89,7 @@ class TableReading:
         plans = [reader.plan for reader in readers]
         found = (note for plan in plans for note in plan.notes())
         notes = [*self.table.notes, *sorted(found, key=lambda note: note[:5]), *self._unused(plans)]
+        notes += [warning for reader in readers for warning in reader.warnings.values()]
         if skipped := self.table.skipped:
             notes.append(
                 f"{len(skipped)} line(s) of numbers above the header, from line {skipped[0]}, are not read."

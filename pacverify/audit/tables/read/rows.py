@@ -17,8 +17,10 @@ from pacverify.audit.tables.read.table import TableRow
 from pacverify.core.errors import FormulaError, InputError, shorten
 from pacverify.core.tables.cells import is_missing
 from pacverify.core.tables.rows import SUMMARY
+from pacverify.numeric.constants import other_reading
 
 _ANY_DIVERGENCE = CellValue("?", None, (Fraction(0), Fraction(10**12)))
+_COUNTS = ("n", "n2", "mc_samples")
 _FRACTION = re.compile(r"-?[0-9]+/[0-9]+")
 _PADDED = re.compile(r"\.\d{4}00$")
 _FLOAT_NOISE = re.compile(r"\.\d*(?:[1-9]0{9}0*[1-9]|9{9})")
@@ -37,6 +39,7 @@ class BoundReader:
         self.plan, self.settings, self.table = plan, plan.settings, plan.table
         self._ending = f"/{plan.bound}" * named
         self.inexact_columns: set[int] = set()
+        self.warnings: dict[str, str] = {}  # the first on each input
         self.passed_over: dict[
             str, int
         ] = {}  # inputs that a row gives and its own formula lacks: the first line
@@ -192,11 +195,13 @@ class BoundReader:
             # A format may show δ = 0.025 as 0.03, and an exact input is not rounded.
             mark, percent = ".", percent and "%" not in text
             text = record.stored[column] if exact else text
+        if name in _COUNTS and mark == "." and "." in text and (warning := other_reading(text, name)):
+            self.warnings.setdefault(name, warning)
         if not exact:
             self.inexact_columns.add(column)
         try:
             # Elsewhere, 1000/200 is more likely two numbers than one.
-            if exact and name not in ("n", "n2", "mc_samples") and _FRACTION.fullmatch(text):
+            if exact and name not in _COUNTS and _FRACTION.fullmatch(text):
                 return read_given(text, name, percent)
             return read_cell(text, mark, percent)
         except InputError as error:

@@ -88,3 +88,5 @@ def test_a_constant_formula_is_exact_and_a_doubtful_point_is_pointed_out(audit_f
     )
     assert report.summary == {"consistent": 1}
     assert "n = 25.000 is read as 25; if 25000 is meant, write that." in report.notes
+    in_a_cell = audit_file("t.csv", "Bound,n\n25.0,25.000", formula="n")
+    assert any("if 25000 is meant" in note for note in in_a_cell.notes)
