@@ -145,12 +145,16 @@ class Report:
             return 1
         return 3 if Verdict.UNDECIDED in verdicts or verdicts <= {Verdict.UNCHECKED} else 0
 
+    def __init_subclass__(cls) -> None:
+        # Otherwise @dataclass gives each kind of report a repr that lists every finding.
+        cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
+
     def _headlines(self) -> list[str]:
         """What a kind of report says besides its counts."""
         return []
 
     def __repr__(self) -> str:
-        return "\n".join([f"<{type(self).__name__}: {tally(self.summary)}>", *self._headlines()])
+        return "\n".join([f"<{type(self).__name__.lstrip('_')}: {tally(self.summary)}>", *self._headlines()])
 
     def _repr_html_(self) -> str:
         """The findings that need a reader's eye come first."""

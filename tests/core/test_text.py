@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 from markdown_it import MarkdownIt
 
+from pacverify import audit_document
 from pacverify.core.errors import InputError
 from pacverify.core.escaping import for_markdown, for_terminal
 from pacverify.core.files import decode_text, load_text
@@ -101,3 +102,7 @@ def test_a_report_is_brief_and_stays_text_in_a_notebook():
     assert page.index("t.csv:7") < page.index("row 0")
     assert (page.count("<tr>"), "70 more" in page) == (31, True)
     assert not re.search("<(b|i|script)>", page + report.findings[-1]._repr_html_())
+
+
+def test_every_kind_of_report_is_brief():
+    assert repr(audit_document(text="$2 + 2 = 5$")).endswith("Report: 1 wrong>")

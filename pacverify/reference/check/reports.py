@@ -81,7 +81,7 @@ class Accuracy:
         return {**vars(self), **worst, "worst_ulps": str(self.worst_ulps), "unsafe_side": self.unsafe_side}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class TableCheck(Report):
     """`findings` leaves out the consistent values; `summary` counts every value."""
 

@@ -79,7 +79,9 @@ class ReferenceTable:
         """The first rows, without what each of them records about the table."""
         if self.text is None or self.text.startswith("%"):
             return html_table(repr(self)[1:-1], [], [], self.notes)
-        grid = next(read_grids(io.StringIO(self.text[:1_000_000]), "", lambda heading: heading in FACTS))
+        grid = next(
+            read_grids(self.text.split("\n", NOTEBOOK_ROWS + 5)[:-1], "", lambda heading: heading in FACTS)
+        )
         rows = [
             row.cells
             for row in islice(grid.rows, min(self.rows, NOTEBOOK_ROWS))
