@@ -2,7 +2,7 @@
 
 A curve is enclosed by a few terms, each a coefficient times a scale. A scale is exp(Σ rate·level), and the
 level (a, b) is z^a (log z)^b, except that (0, 0) is log log z. A coefficient or a rate that is a ball stands
-for an analytic function with values in that ball, so only exact ones cancel.
+for an analytic function with values in that ball, so it cancels only against itself.
 """
 
 from __future__ import annotations
@@ -37,11 +37,6 @@ def _is_zero(number: Any) -> bool:
     return bool(number == 0)
 
 
-def _product(first: _Scale, second: _Scale, power: Any = 1) -> _Scale:
-    rates = {level: first.get(level, _NIL) + second.get(level, _NIL) * power for level in first | second}
-    return {level: rate for level, rate in rates.items() if not _is_zero(rate)}
-
-
 def _choose(power: fmpq, k: int) -> fmpq:
     return math.prod(((power - j) / (j + 1) for j in range(k)), start=_UNIT)
 
@@ -65,6 +60,7 @@ class Beyond:
     def __init__(self, start: arb, angle: float = 0, *, whole: bool = False, order: int = 1) -> None:
         assert start >= 3
         self._log, self._whole, self._order = start.log(), whole, order
+        self._rates: dict[object, tuple[Any, Any, Any]] = {}
         self._turn = acb(0, arb(0, angle))
         self._log_turn = (1 + self._turn / self._log).log()  # holds log(log z / log |z|)
         self._disc = _DISC if angle else acb(arb(0, 1))
@@ -116,7 +112,7 @@ class Beyond:
     def least_size(self, terms: Terms) -> tuple[arb, bool]:
         """A lower bound on the size, and whether the size tends to infinity."""
         coefficient, scale, rest = self._leading(terms)
-        size, slope = self._decay(_product({}, scale, -1))
+        size, slope = self._decay(self._product({}, scale, -1))
         least = (self.enclosure(rest) + coefficient).abs_lower()
         return (least / size).lower(), bool(least > 0 and (slope < 0 or self._falls(scale, -1)))
 
@@ -125,6 +121,22 @@ class Beyond:
         self.enclosure(terms)
         lasting = [(c, scale) for c, scale in terms if not self._falls(scale)]
         return sum((self._range(scale) * c if scale else c for c, scale in lasting), _NIL)
+
+    def _product(self, first: _Scale, second: _Scale, power: Any = 1) -> _Scale:
+        rates = {
+            level: self._rate(first.get(level, _NIL), second.get(level, _NIL), power)
+            for level in first | second
+        }
+        return {level: rate for level, rate in rates.items() if not _is_zero(rate)}
+
+    def _rate(self, first: Any, second: Any, power: Any) -> Any:
+        """first + power·second. Equal operands give one object, so that (k + 1)·2^k keeps one rate."""
+        if first is second and power == -1:
+            return _NIL
+        if second is _NIL or (first is _NIL and power == 1):
+            return first if second is _NIL else second
+        key = (id(first), id(second), str(power))
+        return self._rates.setdefault(key, (first + second * power, first, second))[0]
 
     def _falls(self, scale: _Scale, power: int = 1) -> bool:
         """Whether a power of the scale tends to 0, on the real line."""
@@ -177,7 +189,9 @@ class Beyond:
         merged: Terms = []
         for coefficient, scale in terms:
             _finite(acb(coefficient))
-            same = next((i for i, (_, other) in enumerate(merged) if not _product(scale, other, -1)), None)
+            same = next(
+                (i for i, (_, other) in enumerate(merged) if not self._product(scale, other, -1)), None
+            )
             if same is None:
                 merged.append((coefficient, scale))
             else:
@@ -191,21 +205,21 @@ class Beyond:
 
     def _by_size(self, x: _Term, y: _Term) -> int:
         """The larger comes first. Only the quality of a bound depends on this order."""
-        return 1 if self._falls(_product(x[1], y[1], -1)) else -1
+        return 1 if self._falls(self._product(x[1], y[1], -1)) else -1
 
     def _leading(self, terms: Terms) -> tuple[Any, _Scale, Terms]:
         """c, scale and rest, with terms = scale·(c + rest)."""
         if not terms:
             raise Unbounded
         lead = reduce(lambda x, y: y if self._by_size(x, y) > 0 else x, terms)
-        rest = [(term[0], _product(term[1], lead[1], -1)) for term in terms if term is not lead]
+        rest = [(term[0], self._product(term[1], lead[1], -1)) for term in terms if term is not lead]
         return lead[0], lead[1], rest
 
     def _difference(self, x: Terms, y: Terms) -> Terms:
         return self._collected(x + [(-c, scale) for c, scale in y])
 
     def _times(self, x: Terms, y: Terms) -> Terms:
-        return self._collected((a * b, _product(s, t)) for a, s in x for b, t in y)
+        return self._collected((a * b, self._product(s, t)) for a, s in x for b, t in y)
 
     def _near(self, centre: Any, rest: Terms, taylor: Callable[[Any, int], Any]) -> Terms:
         """f(centre + rest) by Taylor's theorem, given f's k-th coefficient at a number or over a ball."""
@@ -228,7 +242,7 @@ class Beyond:
 
         centre, scale, rest = self._leading(x)
         near = self._near(centre, rest, lambda z, k: raised(z, power - k) * _choose(power, k))
-        return self._times(near, [(_UNIT, _product({}, scale, power))])
+        return self._times(near, [(_UNIT, self._product({}, scale, power))])
 
     def _exp(self, x: Terms) -> Terms:
         centre, scale, rest = _NIL, _Scale(), Terms()
@@ -238,7 +252,7 @@ class Beyond:
             elif self._falls(part):
                 rest.append((coefficient, part))
             elif part.keys() <= {_LOG, _LOG_LOG} and all(isinstance(rate, fmpq) for rate in part.values()):
-                scale = _product(scale, {(part.get(_LOG, _NIL), part.get(_LOG_LOG, _NIL)): coefficient})
+                scale = self._product(scale, {(part.get(_LOG, _NIL), part.get(_LOG_LOG, _NIL)): coefficient})
             else:
                 raise Unbounded
         near = self._near(centre, rest, lambda z, k: (_UNIT if z == 0 else acb(z).exp()) / math.factorial(k))
@@ -250,7 +264,7 @@ class Beyond:
             raise Unbounded
         _finite((self.enclosure(rest) * _SPAN + centre).log(analytic=True))
         near = self._near(centre, rest, _log_coefficient)
-        levels = [(rate, _product({}, {_LOG: a, _LOG_LOG: b})) for (a, b), rate in scale.items()]
+        levels = [(rate, self._product({}, {_LOG: a, _LOG_LOG: b})) for (a, b), rate in scale.items()]
         return self._collected(near + levels)
 
     def _erf(self, x: Terms) -> Terms:

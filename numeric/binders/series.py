@@ -25,6 +25,7 @@ from pacverify.numeric.certified.intervals import (
 )
 from pacverify.numeric.certified.precision import current_bits
 
+_LONG = 500  # bits of an exact term that count as one more operation
 _MAX_HEAD = 1 << 14  # terms before the rest must have a bound
 
 
@@ -58,7 +59,10 @@ def _finite(body: Body, indices: range, product: bool) -> Value:
     spend(min(max(0, (indices.stop - indices.start) * indices.step), 10**12) * (body.cost + 1))
     combine, total = _operation(product)
     for index in indices:
-        total = combine(total, body.at(fmpq(index), paid=True))
+        term = body.at(fmpq(index), paid=True)
+        if isinstance(term, fmpq) and term.height_bits() > _LONG:
+            spend(term.height_bits() * body.cost / _LONG)
+        total = combine(total, term)
     return total
 
 

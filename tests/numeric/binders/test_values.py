@@ -26,6 +26,8 @@ KNOWN = {
     "sum(2^(-abs(k)), k, -oo, oo)": "3",
     "sum(200^k/factorial(k), k, 0, oo)": "exp(200)",
     "sum(1/(1 + k^2), k, -oo, oo)": "pi/tanh(pi)",
+    "sum(1/((k + 1)*3^k), k, 0, oo)": "3*log(3/2)",
+    "sum(1/factorial(2*k), k, 0, oo)": "cosh(1)",
     "prod(1 - 1/k^2, k, 2, oo)": "1/2",
     "integral(x^2, x, 1, 0)": "-1/3",
     "integral(exp(-(x - 1000)^2), x, -oo, oo)": "sqrt(pi)",
