@@ -51,7 +51,7 @@ def test_a_standard_statement_holds_wherever_its_premises_do(entry):
             assert holds(entry.statement, point), point
             checked += 1
         except FormulaError:
-            # Only the alternating harmonic series and a binomial coefficient at a pole have no certified value.
+            # Only the alternating harmonic series and a binomial at a pole have no certified value.
             assert point.get("r") == -1 or (entry in LAWS and "binomial" in entry.statement), point
     assert checked
 
