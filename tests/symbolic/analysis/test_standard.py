@@ -21,7 +21,7 @@ REAL = [*WHOLE[:-1], *map(Fraction, ("-3/2", "-1/2", "1/3", "3/4", "5/2"))]
 
 def possible_signs(text, point):
     link = relation(text)
-    low, high = bounds(Program(Binary("-", link.left, link.right)).run(point, 40))
+    low, high = bounds(Program(Binary("-", link.left, link.right)).run(point, 24))
     assert high - low < 1e-4 * (1 + abs(high)) or high - low < 1e-6 * abs(
         bounds(Program(link.right).run(point))[0]
     )
@@ -45,8 +45,8 @@ def points(entry):
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.statement[:60])
 def test_a_standard_statement_holds_wherever_its_premises_do(entry):
-    checked = 0
-    for point in itertools.islice(points(entry), 2 if "oo" in entry.statement or "integral" in entry.statement else 40):
+    checked, is_slow = 0, "oo" in entry.statement or "integral" in entry.statement
+    for point in itertools.islice(points(entry), 2 if is_slow else 40):
         try:
             assert holds(entry.statement, point), point
             checked += 1
