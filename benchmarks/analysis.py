@@ -46,7 +46,7 @@ from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim, Statement
-from pacverify.symbolic.deciding import decide
+from pacverify.symbolic.probability.deciding import decide
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "symbolic" / "analysis" / "claims.jsonl"
 WHOLE = [Fraction(k) for k in (-3, -2, -1, 0, 0, 1, 1, 2, 2, 3, 4, 5, 9)]
