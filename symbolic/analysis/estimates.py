@@ -8,7 +8,19 @@ from fractions import Fraction
 from itertools import combinations
 
 from pacverify.core.errors import FormulaError
-from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Link, Name, children, free_names
+from pacverify.formulas.tree import (
+    Binary,
+    Binder,
+    Call,
+    Constant,
+    Expr,
+    Link,
+    Name,
+    Unknown,
+    children,
+    free_names,
+    walk,
+)
 from pacverify.numeric.binders.work import allowance
 from pacverify.numeric.certified.intervals import Value, bounds, infinite, sign
 from pacverify.numeric.certified.program import Program
@@ -50,12 +62,14 @@ _BITS = 64
 
 def certified(node: Expr) -> Value:
     """The finite value of a formula with no variable."""
+    if free_names(node) or any(isinstance(part, Unknown) for part in walk(node)):
+        raise Unproved
     try:
         with allowance(_OPERATIONS):
-            value = None if free_names(node) else Program(node).run({}, _BITS)
+            value = Program(node).run({}, _BITS)
     except FormulaError:
         raise Unproved from None
-    if value is None or infinite(value):
+    if infinite(value):
         raise Unproved
     return value
 
@@ -106,9 +120,11 @@ def _using(goal: Link, bound: Proof, reasoner: Reasoner) -> Proof:
 
 
 def _bounds(term: Binder | Call, goal: Link, reasoner: Reasoner) -> Iterator[Proof]:
-    yield from (
+    cited = [
         replace(p, conclusion=p.conclusion._replace(left=term)) for p in instances(BOUNDS, term, reasoner)
-    )
+    ]
+    # The likeliest come first: one that the goal spells out, and then the shortest.
+    yield from sorted(cited, key=lambda p: (p.conclusion.right not in goal.nodes, len(p.conclusion.nodes)))
     if isinstance(term, Binder) and is_ranged(term, "sum"):
         yield from filter(None, [without_cases(_partial_sum, term, reasoner)])
         yield from without_cases(against_an_integral, term, reasoner) or ()

@@ -17,11 +17,11 @@ from pacverify.symbolic.analysis.building import (
     without_cases,
 )
 from pacverify.symbolic.analysis.closed_forms.optima import OPTIMA
-from pacverify.symbolic.analysis.closed_forms.values import Piecewise, in_each_case, value_of
+from pacverify.symbolic.analysis.closed_forms.values import in_each_case, value_of
 from pacverify.symbolic.analysis.estimates import by_a_bound, by_enclosure, enclosure
 from pacverify.symbolic.analysis.finiteness import finite
-from pacverify.symbolic.analysis.laws import laws
-from pacverify.symbolic.analysis.ranges import aligned, from_values
+from pacverify.symbolic.analysis.laws import laws, spellings
+from pacverify.symbolic.analysis.ranges import aligned, from_values, with_values
 from pacverify.symbolic.proof.reasoning import Reasoner
 from pacverify.symbolic.proof.tree import Proof
 
@@ -62,7 +62,7 @@ def methods(goal: Link, reasoner: Reasoner) -> Proof | None:
         partial(by_enclosure, goal),
         *(
             partial(method, goal, reasoner)
-            for method in (_by_values, integers.by_the_gap, aligned, by_a_bound)
+            for method in (_by_values, _by_spelling, integers.by_the_gap, aligned, by_a_bound)
         ),
         *(
             partial(integers.by_induction, goal, n, reasoner)
@@ -75,14 +75,19 @@ def methods(goal: Link, reasoner: Reasoner) -> Proof | None:
     return next(filter(None, map(without_cases, tries)), None)
 
 
+def _by_spelling(goal: Link, reasoner: Reasoner) -> Proof:
+    equations = got(spellings(goal, reasoner) or None)
+    return from_values(goal, equations, got(reasoner.quickly(with_values(goal, equations))))
+
+
 def _by_values(goal: Link, reasoner: Reasoner) -> Proof:
-    """Where a term's value depends on the case, the goal is proved in each."""
+    """The goal with a term's value put in, in each case if that depends on the case."""
 
     def finish(value: Proof, inner: Reasoner) -> Proof:
         return from_values(goal, [value], got(inner.prove(rewritten(goal, term, value.conclusion.right))))
 
     for term in outer_terms(goal):
         cases = value_of(term, reasoner) if isinstance(term, Binder) and is_ranged(term, *_KINDS) else None
-        if isinstance(cases, Piecewise):
+        if cases is not None:
             return in_each_case(cases, reasoner, goal, finish)
     raise Unproved

@@ -22,6 +22,7 @@ from pacverify.symbolic.analysis.building import (
 )
 from pacverify.symbolic.analysis.closed_forms.sketches import Sketch, whole_gap
 from pacverify.symbolic.analysis.estimates import by_enclosure
+from pacverify.symbolic.analysis.laws import spellings
 from pacverify.symbolic.analysis.ranges import accumulations, from_values, split_off, with_values
 from pacverify.symbolic.proof.reasoning import Reasoner
 from pacverify.symbolic.proof.rules import AnalysisRule, ScalarRule
@@ -153,9 +154,12 @@ def _step(goal: Link, variable: Name, start: Expr, reasoner: Reasoner) -> Proof:
         stride = whole_gap(inner, high, at(high, m, plus(m, -1))) if mentions(high, m) else None
         if stride and 0 < stride <= _MAX_STRIDE:
             cuts.append(split_off(term, 0, stride, inner))
-    inner, wanted = inner.assuming(before), with_values(after, cuts)
-    proof = from_values(after, cuts, got(inner.quickly(wanted)))
-    return Proof(ScalarRule.CASE, after, (proof,), hypotheses=(*assumed, before), role="the step")
+    wanted = with_values(after, cuts)
+    known, needed = spellings(before, inner), spellings(wanted, inner)
+    before = with_values(before, known)
+    proof = got(inner.assuming(before).quickly(with_values(wanted, needed)))
+    proof = from_values(after, cuts, from_values(wanted, needed, proof))
+    return Proof(ScalarRule.CASE, after, (*known, proof), hypotheses=(*assumed, before), role="the step")
 
 
 def by_the_gap(goal: Link, reasoner: Reasoner) -> Proof:

@@ -23,13 +23,17 @@ from pacverify.symbolic.analysis.building import (
     attempt,
     formula,
     function_of,
+    got,
     joined,
     need,
     number,
+    outer_terms,
     plus,
     relation,
+    summands,
 )
 from pacverify.symbolic.analysis.closed_forms.sketches import Sketch, constant_part
+from pacverify.symbolic.analysis.ranges import from_values, with_values
 from pacverify.symbolic.analysis.standard import LAWS, Standard
 from pacverify.symbolic.proof.reasoning import Reasoner
 from pacverify.symbolic.proof.rules import AnalysisRule
@@ -70,10 +74,25 @@ def laws(term: Expr, reasoner: Reasoner) -> Iterator[Proof]:
     if isinstance(term, Binary):
         yield from _whole_power(term, reasoner)
         return
-    spelling = {"gamma": _gamma, "erf": _odd}.get(function_of(term))
-    if spelling and (proof := attempt(spelling, term, reasoner)):
+    if proof := attempt(_odd if function_of(term) == "erf" else _through_gamma, term, reasoner):
         yield proof
     yield from instances(LAWS, term, reasoner)
+
+
+def spellings(link: Link, reasoner: Reasoner) -> list[Proof]:
+    """Equations after which the factorials and binomial coefficients of a link can cancel."""
+    return [proof for term in outer_terms(link) if (proof := attempt(_through_gamma, term, reasoner))]
+
+
+def _through_gamma(term: Expr, reasoner: Reasoner) -> Proof:
+    if function_of(term) == "gamma":
+        return _gamma(term, reasoner)
+    if function_of(term) not in ("factorial", "binomial"):
+        raise Unproved
+    first = got(next((p for p in instances(LAWS, term, reasoner) if p.conclusion.relation == "="), None))
+    parts = [node for node in outer_terms(first.conclusion) if function_of(node) == "gamma"]
+    shifts = [proof for part in parts if (proof := attempt(_gamma, part, reasoner))]
+    return from_values(with_values(first.conclusion, shifts), shifts, first)
 
 
 def _gamma(term: Expr, reasoner: Reasoner) -> Proof:
@@ -99,7 +118,7 @@ def _odd(term: Expr, reasoner: Reasoner) -> Proof:
 def _whole_power(term: Binary, reasoner: Reasoner) -> Iterator[Proof]:
     """The prover for real variables has no variable powers of a base that may be negative."""
     base, exponent = term.left, term.right
-    if not reasoner.is_integer(exponent) or reasoner.quickly(Link(base, ">=", number(0))):
+    if not reasoner.is_integer(exponent) or reasoner.quickly(Link(base, ">", number(0))):
         return
 
     def law(template: str, *premises: Proof, **parts: Expr) -> Proof:
@@ -107,6 +126,17 @@ def _whole_power(term: Binary, reasoner: Reasoner) -> Iterator[Proof]:
             AnalysisRule.WHOLE_POWER, relation(template, t=term, x=base, n=exponent, **parts), premises
         )
 
+    first, *others = summands(reasoner.simplified(exponent))
+    if (
+        others
+        and all(map(reasoner.is_integer, (first, *others)))
+        and not isinstance(others[-1], Number | Negate)
+    ):
+        signs = [reasoner.quickly(Link(part, ">=", number(0))) for part in (first, *others)]
+        if all(signs):
+            yield law("t = x^a*x^b", *filter(None, signs), a=first, b=joined("+", others))
+    if reasoner.quickly(Link(base, ">=", number(0))):
+        return
     sketch = Sketch(reasoner)
     for rest, template in ((0, "t = abs(x)^n"), (1, "t = x*abs(x)^(n - 1)")):
         half = sketch.tree((sketch.term(exponent) - rest) / 2)

@@ -24,7 +24,8 @@ class AnalysisRule(Rule):
     )
     WHOLE_POWER = (
         "by the laws of whole powers",
-        "For a whole n, (xy)ⁿ = xⁿyⁿ and |xⁿ| = |x|ⁿ where each is defined, and an even power has no sign.",
+        "For a whole n, (xy)ⁿ = xⁿyⁿ and |xⁿ| = |x|ⁿ where each is defined, and an even power has no sign. "
+        "For whole a, b ≥ 0, x^(a + b) = xᵃxᵇ.",
     )
     # Values put in place of terms
     WITH_VALUE = (
