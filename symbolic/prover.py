@@ -64,8 +64,11 @@ def decide_claim(statement: Statement, id: str, timeout: float) -> ClaimFinding:
         shown = (_read("claim", Chain((left, right), (relation,))),)
         links.append(_named(finding, f"{id}/{index + 1}", shown))
         remaining -= used
-    reading = (_read("claim", statement.claim), *statement.reading)
-    return _named(links[0] if len(links) == 1 else _chain(links), id, reading)
+    return _named(links[0] if len(links) == 1 else _chain(links), id, as_read(statement))
+
+
+def as_read(statement: Statement) -> tuple[Step, ...]:
+    return _read("claim", statement.claim), *statement.reading
 
 
 def _in_every_reading(statement: Statement, index: int, seconds: float) -> tuple[Finding, float]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +12,7 @@ from pacverify.formulas.random_terms import COMPARISONS, LAWS, SPACE
 from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Negate, Unknown, children
 
 Role = Literal["number", "law", "set", "point"]
+Signatures = Mapping[str, tuple[Role, ...]]  # what the user's functions take
 _ARGUMENT_ROLES: dict[str, tuple[Role, ...]] = {
     "KL": ("law", "law"),
     "mass": ("law", "point"),
@@ -19,19 +20,22 @@ _ARGUMENT_ROLES: dict[str, tuple[Role, ...]] = {
     "~": ("point", "law"),
     "~iid": ("point", "law"),
 }
+_MAX_LEVELS = 6
 _NUMERICAL = ("diff", "limit", "integral")
 
 
-def placed(root: Expr, role: Role = "number") -> Iterator[tuple[Expr, Role]]:
+def placed(root: Expr, defined: Signatures | None = None) -> Iterator[tuple[Expr, Role]]:
     """Every node, with what its place says that it is."""
-    stack = [(root, role)]
+    stack: list[tuple[Expr, Role]] = [(root, "number")]
     while stack:
         node, role = stack.pop()
         yield node, role
-        stack.extend(reversed(list(zip(children(node), child_roles(node, role), strict=True))))
+        given = (defined or {}).get(node.function, ()) if isinstance(node, Call) else ()
+        roles = given if given and len(given) == len(children(node)) else _child_roles(node, role)
+        stack.extend(reversed(list(zip(children(node), roles, strict=True))))
 
 
-def child_roles(node: Expr, role: Role) -> tuple[Role, ...]:
+def _child_roles(node: Expr, role: Role) -> tuple[Role, ...]:
     count = len(children(node))
     if isinstance(node, Binary) and node.operator == "^" and role in ("law", "set"):
         return role, "number"
@@ -58,12 +62,12 @@ class Roles:
     values: tuple[Unknown, ...]  # those that stand as numbers
 
     @staticmethod
-    def of(formulas: Iterable[Expr]) -> Roles:
+    def of(formulas: Iterable[Expr], defined: Signatures | None = None) -> Roles:
         names: dict[Role, set[str]] = defaultdict(set)
         applied: dict[str, list[Unknown]] = defaultdict(list)
         values = []
         for formula in formulas:
-            for node, role in placed(formula):
+            for node, role in placed(formula, defined):
                 if (isinstance(node, Name) and node != SPACE) or (node == Constant("pi") and role == "law"):
                     names[role].add(getattr(node, "name", ""))
                 elif isinstance(node, Unknown):
@@ -74,3 +78,18 @@ class Roles:
                     names["number" if is_counted else "point"].update(node.variables)
         numbers, laws, sets, points = (frozenset(names[role]) for role in ("number", "law", "set", "point"))
         return Roles(numbers, laws, sets, points, dict(applied), tuple(values))
+
+
+def signatures(definitions: Sequence[tuple[Expr, ...]]) -> Signatures:
+    """What each parameter of a defined function is, by its use in the body. A definition is a head and a body."""
+    found: dict[str, tuple[Role, ...]] = {}
+    for _ in range(min(len(definitions), _MAX_LEVELS)):  # each round reaches one more level of definitions
+        for head, *body in definitions:
+            if isinstance(head, Call):
+                roles = Roles.of(body, found)
+                known: dict[str, Role] = dict.fromkeys(roles.numbers, "number")
+                known |= dict.fromkeys(roles.sets, "set") | dict.fromkeys(roles.laws, "law")
+                found[head.function] = tuple(
+                    known.get(getattr(p, "name", ""), "point") for p in head.arguments
+                )
+    return found

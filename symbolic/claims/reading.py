@@ -13,7 +13,7 @@ from pacverify.formulas.events import as_chain, checked_event
 from pacverify.formulas.latex import parser as latex
 from pacverify.formulas.latex.applications import is_simple
 from pacverify.formulas.latex.readings import Ambiguity, Reading
-from pacverify.formulas.roles import Roles
+from pacverify.formulas.roles import Roles, signatures
 from pacverify.formulas.tree import Expr, Name, free_names
 from pacverify.symbolic.claims.choices import Choices, in_every_reading
 from pacverify.symbolic.claims.meaning import interpret
@@ -55,7 +55,7 @@ def _read(texts: _Texts, choices: Choices) -> Statement:
 
 def _factors(parts: list[ClaimPart], reading: Reading, choices: Choices) -> frozenset[str]:
     """The names that multiply the bracket after them. Unless the claim shows which, both are tried."""
-    roles = Roles.of(trees_of(parts))
+    roles = Roles.of(trees_of(parts), signatures([part.trees for part in parts if part.kind == "define"]))
     stems = {name: known.stem for name, known in reading.subscripted.items()}
     numbers = roles.numbers
     factors, numerical_stems = set(numbers), {stems[name] for name in numbers if name in stems}

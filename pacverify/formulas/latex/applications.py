@@ -66,6 +66,7 @@ def _raised(
 ) -> Expr | None:
     """f²(x) is a square, f⁻¹(x) an inverse, and the ℓ of R^ℓ(h) a label. But pᵏ(1 − p) is a product."""
     is_function = parts[1:] or is_simple(parts[0]) or base.name in reading.functions
+    is_function = is_function or (reading.paper and base.name[0].isupper() and not isinstance(power, Number))
     if (
         not is_function
         or base.name in reading.factors

@@ -77,24 +77,28 @@ def _without_extreme(comparison: Call) -> Expr:
     return Binder("exists" if is_some else "forall", extreme.variables, body, within.arguments)
 
 
-def check_ranges(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) -> None:
-    """A paper's counts are taken to be whole. A claim must say so."""
-    nodes = [node for side in claim for node in walk(side)]
+def real_counts(claim: Sequence[Expr], assumed: Assumptions) -> list[str]:
+    """The names that count something, such as the terms of a sum, and are not said to be whole."""
     links = [each.link for each in assumed.relations]
-    free = {name for side in claim for name in free_names(side)}
+    sides = [
+        *claim,
+        *(law for _, law in assumed.distributed),
+        *(side for link in links for side in link[::2]),
+    ]
+    free = {name for side in sides for name in free_names(side)}
     fixed = {
         side.name for link in links if link.relation == "=" for side in link[::2] if isinstance(side, Name)
     }
-    for count in _counts(
-        [*nodes, *(law for _, law in assumed.distributed), *(n for link in links for n in link.nodes)]
-    ):
-        for name in (
-            set(_unrounded(count))
-            & (free | {n for link in links for n in link.variables}) - fixed - assumed.integers
-        ):
-            if not reading.paper:
-                raise DoubtError(f"{name} counts something, but may be any real number: assume {name} in Z")
-            assumed.integers.add(name)
+    counting = {
+        name for count in _counts([n for side in sides for n in walk(side)]) for name in _unrounded(count)
+    }
+    return sorted(counting & free - fixed - assumed.integers)
+
+
+def check_ranges(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) -> None:
+    nodes = [node for side in claim for node in walk(side)]
+    links = [each.link for each in assumed.relations]
+    free = {name for side in claim for name in free_names(side)}
     limited = {n for link in links for s in link[::2] for n in _as_numbers(s)} - free
     for binder in [node for node in nodes if isinstance(node, Binder) and not is_bare(node)]:
         is_mean = binder.kind in ("E", "Var")

@@ -42,6 +42,9 @@ def generalised(
     arguments = [
         name for name in _arguments(link) if name not in variables and not _PARTICULAR.fullmatch(name)
     ]
+    # In S_i or h(x), S and h are values, and the claim's own are meant.
+    own = {node.arguments[0] for node in link.nodes if isinstance(node, Unknown) and node.name == APPLY}
+    arguments = [name for name in arguments if name not in free or Name(name) not in own]
     chosen = []
     for name in arguments:
         limits = _constraints(name, link, assumed)

@@ -19,7 +19,12 @@ from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.definitions import Definitions
 from pacverify.symbolic.claims.meaning.assumptions import Assumptions, completed
-from pacverify.symbolic.claims.meaning.bound_names import check_ranges, held_constant, with_ranges
+from pacverify.symbolic.claims.meaning.bound_names import (
+    check_ranges,
+    held_constant,
+    real_counts,
+    with_ranges,
+)
 from pacverify.symbolic.claims.meaning.generality import generalised
 from pacverify.symbolic.claims.meaning.names import named
 from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
@@ -67,6 +72,12 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
             for clause in part.trees:
                 assumed.add(clause, number)
     roles = Roles.of(trees_of([claim, *assume]))
+    if counts := real_counts(claim.trees, assumed):
+        listed = ", ".join(counts)
+        if reading.paper or choices.pick(f"assume {listed} in Z", ("", f"{listed} is whole")):
+            assumed.integers.update(counts)
+        else:
+            shown.append(_remark(f"{listed} counts something, yet need not be whole: assume {listed} in Z"))
     with within("claim", claim.source):
         check_ranges(claim.trees, assumed, reading)
         shown += [_remark(words) for words in held_constant(claim, assumed, reading)]

@@ -16,7 +16,7 @@ from pacverify.formulas.latex.applications import is_simple
 from pacverify.formulas.latex.readings import Reading, Subscripted
 from pacverify.formulas.names import GREEK
 from pacverify.formulas.random_terms import ABOUT_LAWS, APPLY, opaque
-from pacverify.formulas.roles import Roles, placed
+from pacverify.formulas.roles import Roles, Signatures, placed, signatures
 from pacverify.formulas.tree import (
     Binary,
     Binder,
@@ -54,8 +54,10 @@ def named(parts: list[ClaimPart], reading: Reading) -> list[ClaimPart]:
     parts = _rewritten(parts, partial(_with_unknown_functions, reading, assumed))
     _refuse_products([part for part in parts if not part.is_latex], Roles.of(trees_of(parts)), assumed)
     parts = _with_families(parts, reading)
-    parts = [part.map(partial(_with_laws, reading, Roles.of(trees_of(parts)))) for part in parts]
-    roles = Roles.of(trees_of(parts))
+    defined = signatures([part.trees for part in parts if part.kind == "define"])
+    roles = Roles.of(trees_of(parts), defined)
+    parts = [part.map(partial(_with_laws, reading, roles, defined)) for part in parts]
+    roles = Roles.of(trees_of(parts), defined)
     parameters = {name for part in parts if part.kind == "define" for name in free_names(part.trees[0])}
     bound = {
         name for part in parts for node in part.nodes if isinstance(node, Binder) for name in node.variables
@@ -157,9 +159,9 @@ def _split(name: str, reading: Reading) -> Subscripted | None:
     return reading.subscripted.get(name)
 
 
-def _with_laws(reading: Reading, roles: Roles, tree: Expr) -> Expr:
+def _with_laws(reading: Reading, roles: Roles, defined: Signatures, tree: Expr) -> Expr:
     """π as a law where it stands as one, the known laws by their names, and KL between numbers as kl."""
-    places = {id(node): role for node, role in placed(tree)}
+    places = {id(node): role for node, role in placed(tree, defined)}
 
     def combine(node: Expr, inner: list[Expr]) -> Expr:
         role, new = places[id(node)], with_children(node, inner)

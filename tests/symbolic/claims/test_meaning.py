@@ -83,6 +83,8 @@ def test_what_holds_for_every_value(text, variables, guards, others):
         (r"\prod_{i=1}^3 x_i/2 = 1", "reaching over"),
         (r"n \ge 1; n \in \mathbb{N}", "0 does not belong"),
         ("k < oo; k in [0, oo]", "k = oo"),
+        ("xi(n) <= 2*sqrt(n); n >= 1", "n is whole"),
+        (r"\sum_{i=1}^n 1 = n", "n is whole"),
     ],
 )
 def test_a_second_reading_is_kept(text, other):
@@ -98,8 +100,6 @@ def test_a_second_reading_is_kept(text, other):
         (r"\frac{d}{dx}(xy) = y; y = x^2", "held constant"),
         ("diff(z, x) = 0; z = 2*y; y = x", "held constant"),
         (r"\lim_{x\to\infty} xy = \infty; y = 1/x", "held constant"),
-        ("xi(n) <= 2*sqrt(n); n >= 1", "assume n in Z"),
-        (r"\sum_{i=1}^n 1 = n", "assume n in Z"),
         (r"\mathbb{E}_{X\sim P}[X] \ge 0; X \ge 0", "does not reach"),
         (r"\sup_t (t - t^2) = 0; t > 1", "does not reach"),
         (r"\mathbb{E}_{S}[\hat L(h)] = \hat L(h)", "depends on S"),
@@ -157,3 +157,10 @@ def test_a_papers_unreadable_premise_is_left_out():
 def test_a_papers_transposes_do_not_commute():
     (link,) = in_paper(r"a^\top b = b a^\top").links
     assert link.left.arguments == link.right.arguments[::-1]
+
+
+def test_a_law_is_known_through_the_definitions_that_take_it():
+    define = ("R(rho) = E[L(h), h ~ rho]", "G(mu) = 2*R(mu)")
+    statement = read_statement(Claim("G(pi) = G(Q)", ("Q(h) > 0",), define))
+    assert statement.laws == {"pi", "Q"}
+    assert statement.general[0].link.left.function == "mass"

@@ -25,7 +25,7 @@ from pacverify.formulas.latex.notation.tokens import (
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.latex.terms import Head
 from pacverify.formulas.random_terms import OUTCOME, SPACE, bare, indicator
-from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Unknown, children
+from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Unknown, children, free_names
 
 _PLAIN_LETTERS = frozenset({"P", "I", "1", "chi", "I_bf", "P_bf"})  # these need an event that is plainly one
 _PARAMETER = re.compile(r"(rho|pi|mu|nu|theta|P|Q|D)(_.*|'*)")  # under an E, these name the law
@@ -42,6 +42,9 @@ class Chance(Binding):
         for clause in self._as_sample(self.clauses(below)):
             is_draw = isinstance(clause, Call) and clause.function.startswith("~")
             subject, *law = clause.arguments if isinstance(clause, Call) and is_draw else (clause,)
+            if law and self.reading.paper and not names_in(subject):  # (x + ε, y) ∼ Γ
+                names = tuple(free_names(subject))
+                subject, law = Call("tuple", tuple(map(Name, names))), [self.opaque(below, names)]
             if not names_in(subject):
                 raise FormulaError("write what is drawn as h ∼ ρ or (x, y) ∼ D", span_of_tokens(below))
             waiting += names_in(subject)
@@ -108,6 +111,9 @@ class Chance(Binding):
             condition = Unknown(phrase.name, (*children(phrase), Name(OUTCOME)))
             if binder.arguments == (SPACE,):
                 return replace(binder, arguments=(condition,))
+            if self.reading.paper:
+                given = Unknown(phrase.name, (*children(phrase), *binder.arguments))
+                return replace(binder, arguments=(given,))
             raise FormulaError("a condition under a named law is not read", span_of_tokens(group))
 
         return inner[: bars[0]], conditioned
