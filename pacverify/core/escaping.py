@@ -15,6 +15,12 @@ _LATEX = {
     "[": "{[}",
     "]": "{]}",
 }
+_MATHEMATICS = (
+    r"∞ \infty − - ≤ \le ≥ \ge ≠ \ne → \to ↓ \downarrow ↑ \uparrow ‖ \| √ \surd ∂ \partial ′ ' ∈ \in"
+)
+_MATHEMATICS += r" Φ \Phi Σ \Sigma Γ \Gamma ᵢ _i ⁿ ^n ˣ ^x"
+_SIGNS = {sign: f"${command}$" for sign, command in re.findall(r"(\S) (\S+)", _MATHEMATICS)}
+_SIGNS |= {"…": r"\dots{}", "–": "--", "’": "'"}
 
 
 def for_terminal(text: str) -> str:
@@ -43,6 +49,25 @@ def for_markdown(text: str) -> str:
     a\\|b \\*c\\*
     """
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def for_pdflatex(text: str) -> str:
+    """As `for_latex`, with only such characters as pdflatex has a glyph for.
+
+    >>> print(for_pdflatex("R̂ ≤ λ 你"))
+    $\\hat R$ $\\le$ $\\lambda$ [U+4F60]
+    """
+
+    def written(sign: re.Match[str]) -> str:
+        if sign[1]:
+            return rf"$\hat {sign[1]}$"
+        kind, _, letter = unicodedata.name(sign[0], "").partition(" LETTER ")
+        letter = letter.lower().replace("lamda", "lambda")
+        if kind == "GREEK SMALL" and letter.isalpha() and letter != "omicron":
+            return f"$\\{letter}$"
+        return _SIGNS.get(sign[0], f"[U+{ord(sign[0]):04X}]")
+
+    return re.sub(r"([A-Za-z])\u0302|[^\x00-\xff]", written, for_latex(text))
 
 
 def for_latex(text: str) -> str:

@@ -81,14 +81,18 @@ class Roles:
 
 
 def signatures(definitions: Sequence[tuple[Expr, ...]]) -> Signatures:
-    """What each parameter of a defined function is, by its use in the body. A definition is a head and a body."""
+    """What each parameter of a defined function is, by its use. A definition is a head and a body."""
     found: dict[str, tuple[Role, ...]] = {}
     for _ in range(min(len(definitions), _MAX_LEVELS)):  # each round reaches one more level of definitions
         for head, *body in definitions:
             if isinstance(head, Call):
                 roles = Roles.of(body, found)
-                known: dict[str, Role] = dict.fromkeys(roles.numbers, "number")
-                known |= dict.fromkeys(roles.sets, "set") | dict.fromkeys(roles.laws, "law")
+                groups: dict[Role, frozenset[str]] = {
+                    "number": roles.numbers,
+                    "set": roles.sets,
+                    "law": roles.laws,
+                }
+                known = {name: role for role, names in groups.items() for name in names}
                 found[head.function] = tuple(
                     known.get(getattr(p, "name", ""), "point") for p in head.arguments
                 )
