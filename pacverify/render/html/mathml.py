@@ -65,8 +65,9 @@ _SPELLINGS = {
     r"\\(?:mathds|mathbbm)\b": r"\\mathbb",
     r"\\(?:nonumber|notag|allowbreak|nobreak|protect|ensuremath|xspace|displaybreak|qedhere)\b": "",
     r"\\(?:textnormal|textup|textsc|emph)\b": r"\\text",
-    r"\\coloneqq\b": ":=",
-    r"\\eqqcolon\b": "=:",
+    r"\\coloneqq\b|: ?=": "≔",
+    r"\\eqqcolon\b": "≕",
+    r"\\sim(?![A-Za-z])": "∼",
 }
 
 
@@ -90,4 +91,8 @@ def _written(element: Element) -> Html:
         key: value for key, value in element.items() if key in _ATTRIBUTES and _SIZE.fullmatch(value)
     }
     text = re.sub(r"&#x[0-9A-Fa-f]{1,6};", lambda reference: html.unescape(reference[0]), element.text or "")
+    if name in ("mi", "mo") and len(text) > 1 and text.isalpha():  # log x, and not logx
+        name, attributes = "mo", {**attributes, "lspace": "0.12em", "rspace": "0.12em"}
+    elif name == "mi" and text in ("≔", "≕", "∼"):
+        name = "mo"
     return tag(name, text, map(_written, element), **attributes)
