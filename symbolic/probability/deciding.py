@@ -63,6 +63,8 @@ class _Decider:
             return Finding("", Verdict.UNDECIDED, "the assumptions are too large to work with")
         if finding := self._looked(_FIRST_LOOK, self._budget.part(0.2, _FIRST_STEPS)):
             return finding
+        for walker in self._walkers[:1]:
+            walker.budget, prover.session.guide = self._budget, walker.is_ever_positive
         if proof := self._proof(prover):
             return self._proved(prover, proof)
         if finding := self._looked(_SECOND_LOOK, self._budget.part(0.8)):

@@ -41,7 +41,7 @@ def has_no_form(node: Expr) -> bool:
     return node == Constant("oo") or (isinstance(node, Binder) and node.kind in ("diff", "limit"))
 
 
-def _is_elementary(node: Expr) -> bool:
+def is_elementary(node: Expr) -> bool:
     is_special = (
         isinstance(node, Call)
         and node.function in FUNCTIONS
@@ -129,12 +129,12 @@ class Abstraction:
 
         def hidden(node: Expr, bound: frozenset[str]) -> Expr:
             if bound.isdisjoint(free_names(node)) and not any(map(has_no_form, walk(node))):
-                if isinstance(node, Name) or not all(map(_is_elementary, walk(node))):
+                if isinstance(node, Name) or not all(map(is_elementary, walk(node))):
                     if not self._known.defines(node):
                         raise Unsupported("a part of it is not shown to be defined")
                     forms.append(self._known.form(node))
                     return tree(forms[-1], self.stand_in)
-            elif not _is_elementary(node):
+            elif not is_elementary(node):
                 raise Unsupported("an opaque term stands under a limit or a derivative")
             inside = bound.union(node.variables) if isinstance(node, Binder) else bound
             return with_children(

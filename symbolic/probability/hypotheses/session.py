@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -58,6 +58,7 @@ class Session:
     hints: frozenset[str] = frozenset()
     scalar: ScalarProver = field(default_factory=ScalarProver)
     stand_ins: dict[Element, str] = field(default_factory=dict)  # the real variable for each opaque term
+    guide: Callable[[Expr], bool] | None = None  # whether a formula is positive in some model
     nesting: int = 0  # searches under way
     delegated: int = 0  # questions to the methods for known functions that are under way
     chain: int = 0  # intervals being worked out

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
-from pacverify.formulas.tree import Binder, Expr, Link, Relation
+from pacverify.formulas.random_terms import indicator
+from pacverify.formulas.tree import Binder, Call, Expr, Link, Relation
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.abstraction import Abstraction
 from pacverify.symbolic.probability.hypotheses.session import Truth, outside_binders
 from pacverify.symbolic.probability.hypotheses.signs import Signed
-from pacverify.symbolic.probability.normal.events import oriented
+from pacverify.symbolic.probability.normal.events import OPPOSITE, oriented
 from pacverify.symbolic.probability.normal.forms import Form
+from pacverify.symbolic.probability.normal.linear import linear_kind
 from pacverify.symbolic.probability.normal.reading import body_of, range_of
-from pacverify.symbolic.probability.normal.writing import comparison
+from pacverify.symbolic.probability.normal.writing import comparison, number, tree
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 
@@ -23,6 +25,7 @@ _SIDE_DEPTH = 2
 
 
 class Setting(Signed):
+    is_root = False  # it holds just the statement's assumptions
     goal: Link | None = None  # a claim that is defined here
 
     @abstractmethod
@@ -36,6 +39,22 @@ class Setting(Signed):
     @abstractmethod
     def all_about(self, form: Form, with_theorems: bool = True) -> list[Truth]:
         """What the hypotheses, the theorems and the plug-ins say of a form's terms."""
+
+    def fails_in_a_model(self, form: Form, relation: Relation) -> bool:
+        """Whether a model of the assumptions shows that a goal is not worth trying. It only saves work."""
+        if self.session.guide is None:
+            return False
+        failure: Expr = indicator(Call(OPPOSITE[relation], (tree(form), number(0))))
+        frame = self
+        while frame.parent:
+            if reach := frame.reach:
+                if reach.family not in ("law", "integers", "set"):
+                    return False
+                failure = Binder(linear_kind(reach), frame.variables, failure, tuple(map(tree, reach.ends)))  # type: ignore[arg-type]
+            elif not frame.goal:
+                return False
+            frame = frame.parent
+        return frame.is_root and self.session.guide(failure)
 
     def supposing(self, form: Form, relation: Relation) -> Self:
         """With one more hypothesis, which is defined."""

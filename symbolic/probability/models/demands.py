@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pacverify.formulas.random_terms import OUTCOME, SPACE
@@ -113,6 +114,17 @@ def _range(name: str, general: General) -> tuple[Expr, Expr] | None:
     return (ends[True], ends[False]) if len(ends) == 2 else None
 
 
+def written_out(root: Expr, name: Name | Unknown, value: Expr) -> Expr:
+    def combine(node: Expr, parts: list[Expr]) -> Expr:
+        if isinstance(node, Unknown) and isinstance(name, Unknown) and node.shape == name.shape:
+            return substitute(
+                value, {free_names(a)[0]: p for a, p in zip(name.arguments, parts, strict=True)}
+            )
+        return with_children(node, parts)
+
+    return substitute(root, {name.name: value}) if isinstance(name, Name) else fold(root, combine)
+
+
 @dataclass(frozen=True)
 class Brief:
     """A statement with some names written out. A model of it gives one of the statement."""
@@ -122,16 +134,7 @@ class Brief:
     defined: tuple[tuple[Name | Unknown, Expr], ...] = ()
 
     def written_out(self, name: Name | Unknown, value: Expr) -> Brief:
-        def combine(node: Expr, parts: list[Expr]) -> Expr:
-            if isinstance(node, Unknown) and isinstance(name, Unknown) and node.shape == name.shape:
-                return substitute(
-                    value, {free_names(a)[0]: p for a, p in zip(name.arguments, parts, strict=True)}
-                )
-            return with_children(node, parts)
-
-        def changed(root: Expr) -> Expr:
-            return substitute(root, {name.name: value}) if isinstance(name, Name) else fold(root, combine)
-
+        changed = partial(written_out, name=name, value=value)
         general = tuple(
             each._replace(
                 link=each.link.map(changed), guards=tuple(guard.map(changed) for guard in each.guards)

@@ -5,18 +5,19 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from flint import fmpq
 
 from pacverify.core.errors import FormulaError, LimitError
-from pacverify.formulas.tree import Number
+from pacverify.formulas.tree import Expr, Number
 from pacverify.numeric.certified import arithmetic
-from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, Value, ends, infinite
+from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, Value, ends, infinite, sign
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.statement import Statement
-from pacverify.symbolic.probability.models.demands import Brief, Demand
+from pacverify.symbolic.probability.models.demands import Brief, Demand, written_out
 from pacverify.symbolic.probability.models.evaluation import Env, Evaluator, holds
 from pacverify.symbolic.probability.models.intervals import on_interval
 from pacverify.symbolic.probability.models.roles import Cast
@@ -74,6 +75,7 @@ class Walker:
         written = {node.value for link in brief.links for node in link.nodes if isinstance(node, Number)}
         self._written = [fmpq(x.numerator, x.denominator) for x in sorted(written)]
         self._current: dict[int, Trial] = {}
+        self._seen: dict[float, World] = {}  # by their margins
         self._moves = 0
         self.model: Trial | None = None
         self.undefined: Trial | None = None
@@ -238,12 +240,29 @@ class Walker:
             if (trial := self.tried(world)) is None:
                 continue
             self.model = self.model or trial
+            self._seen.setdefault(trial.margin, trial.world)
             self.undefined = self.undefined or (trial if trial.undefined else None)
             if trial.is_false or self.brief.link is None:
                 return trial
             if current is None or trial.margin <= current.margin or self._random.random() < 0.2:
                 self._current[size] = trial
         return None
+
+    def is_ever_positive(self, formula: Expr) -> bool:
+        """In one of the models so far in which the claim is tightest. No value is drawn for it."""
+
+        def refuse(_: Dial) -> fmpq:
+            raise UnsureError("the model has no such value")
+
+        for name, value in self.brief.defined:
+            formula = written_out(formula, name, value)
+        margins = sorted(self._seen)
+        for margin in dict.fromkeys(margins[:3] + margins[3 :: 1 + len(margins) // 3]):
+            old = self._seen[margin]
+            with working_precision(_BITS), suppress(*_NO_VALUE):
+                if sign(self.evaluator(World(old.size, refuse, old.values)).number(formula, {})) == 1:
+                    return True
+        return False
 
     def simplest(self, trial: Trial) -> Trial:
         """The same failure with plainer values, and with nothing in the tables that is not looked at."""

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.abstraction import Abstraction
 from pacverify.symbolic.probability.hypotheses.session import Truth
-from pacverify.symbolic.probability.normal.forms import Element, Form
+from pacverify.symbolic.probability.normal.forms import ZERO, Element, Form
 from pacverify.symbolic.probability.normal.writing import comparison
 from pacverify.symbolic.probability.search.cases import MAX_EVENTS, by_events, events_in
 from pacverify.symbolic.probability.search.moves import Move, Target, moves
+from pacverify.symbolic.probability.theorems.comparing import values_of
 from pacverify.symbolic.proof.rules import ProbabilityRule
 from pacverify.symbolic.proof.tree import Proof
 
@@ -57,12 +58,14 @@ def search(start: Target, goals: int, theorems: bool) -> Proof | None:
     )
     order, seen = itertools.count(), {start}
     waiting = [(0.0, next(order), _Trail(start))]
-    for remaining in reversed(range(goals)):
-        if not waiting:
-            break
+    remaining = goals
+    while waiting and remaining > 0:
         trail = heapq.heappop(waiting)[2]
         setting, form, _ = trail.target
         setting.session.budget.spend(10)
+        if trail.before and setting.fails_in_a_model(form, trail.target.relation):
+            continue
+        remaining -= 1
         is_new = not trail.before or trail.before.target.setting is not setting
         try:
             if proof := _closed(trail.target, is_new):
@@ -108,6 +111,23 @@ def _closed(target: Target, is_new: bool) -> Proof | None:
         with setting.session.noting() as used:
             if by_events(setting, form, relation):
                 return Proof(ProbabilityRule.EVENTS, link, tuple(used))
+    return _for_each_value(target) if is_new else None
+
+
+def _for_each_value(target: Target) -> Proof | None:
+    setting, form, relation = target
+    for element in form.elements:
+        powers = (
+            form.powers_of(element) if element.is_a("call", "abs", "max", "min") and element.height else {}
+        )
+        if powers and powers.keys() <= {0, 1}:
+            with setting.session.noting() as used:
+                rest = powers.get(0, ZERO)
+                is_against = setting.holds(powers[1], ">=" if element.name == "min" else "<=")
+                if is_against and all(
+                    setting.derives(rest + powers[1] * v, relation) for v in values_of(element)
+                ):
+                    return Proof(ProbabilityRule.PARTS, comparison(form, relation), tuple(used))
     return None
 
 

@@ -10,10 +10,17 @@ from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.session import Truth
 from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.events import opened
-from pacverify.symbolic.probability.normal.forms import ZERO, Element, Form, term
+from pacverify.symbolic.probability.normal.forms import ZERO, Element, Form, is_event, term, total
 from pacverify.symbolic.probability.normal.functions import divide, exp
 from pacverify.symbolic.probability.normal.knowledge import over
-from pacverify.symbolic.probability.normal.linear import is_inhabited, logarithm, measure, pointwise, ranges
+from pacverify.symbolic.probability.normal.linear import (
+    body_over,
+    is_inhabited,
+    logarithm,
+    measure,
+    pointwise,
+    ranges,
+)
 from pacverify.symbolic.probability.normal.writing import element_tree
 from pacverify.symbolic.probability.search.bounding import replacements
 from pacverify.symbolic.proof.rules import ProbabilityRule, Rule
@@ -49,7 +56,9 @@ def by_bounds(target: Target, truths: Sequence[Truth]) -> Iterator[Move]:
     for each in replacements(setting, form, 0 if relation == "=" else -1, truths):
         rule = ProbabilityRule.BOUND if each.side else ProbabilityRule.SUBSTITUTION
         new = Target(setting, each.form, _weakened(relation, each.strict))
-        yield Move(new, rule, {"term": each.element}, each.premises, each.cost)
+        # The union bound makes a goal longer, but its events simpler.
+        gain = (3 + each.element.size / 5) * (each.premises[0].rule is ProbabilityRule.UNION_BOUND)
+        yield Move(new, rule, {"term": each.element}, each.premises, each.cost - gain)
 
 
 def _is_opaque(element: Element) -> bool:
@@ -78,6 +87,47 @@ def by_combination(target: Target, truths: Sequence[Truth]) -> Iterator[Move]:
             if is_fit:
                 new = Target(setting, form - scale * truth.form, _weakened(relation, strict))
                 yield Move(new, ProbabilityRule.COMBINATION, {}, (truth.proof, *used))
+
+
+def by_all_events(target: Target) -> Iterator[Move]:
+    """Spend the goal's δ on all the hypotheses about probabilities at once."""
+    setting, form, relation = target
+    bounds = [
+        truth._replace(form=truth.form * (1 / abs(c)))
+        for truth in setting.truths_about(form)
+        for monomial, c in truth.form.terms.items()
+        if truth.relation in (">=", ">") and len(monomial) == 1 and is_probability(monomial[0][0])
+    ]
+    own = [abs(c) for m, c in form.terms.items() if len(m) == 1 and is_probability(m[0][0])]
+    if len(bounds) > 1 and own and relation != "=":
+        new = Target(setting, form - total(each.form for each in bounds) * own[0], relation)
+        setting.session.note(each.proof for each in bounds)
+        yield Move(new, ProbabilityRule.COMBINATION, {}, cost=-3 * len(bounds))
+
+
+def is_probability(element: Element) -> bool:
+    return element.is_a("binder", "E") and bool(element.body.element and is_event(element.body.element))
+
+
+def by_centring(target: Target) -> Iterator[Move]:
+    """A product of means is the mean of its tangent plane: m² is the mean of 2mX − m²."""
+    setting, form, relation = target
+    for reach in (reach for reach in ranges(setting, form) if reach.family == "law"):
+        bodies = {e: body for e in form.elements if (body := body_over(setting, e, reach))}
+        if any(
+            len(monomial) > 1 or monomial[0][1] == 2
+            for monomial in form.collected(bodies.__contains__)
+            if monomial
+        ):
+            slopes = (
+                term((*monomial, (element, -1)), c * power) * (bodies[element] - element.form)
+                for monomial, c in form.terms.items()
+                for element, power in monomial
+                if element in bodies and isinstance(power, int) and power > 0
+            )
+            yield Move(
+                Target(setting.within(reach), form + total(slopes), relation), ProbabilityRule.CENTRED, {}
+            )
 
 
 def _pointwise(inner: Setting, form: Form, relation: Relation) -> Move:
@@ -148,7 +198,13 @@ def by_inverse(target: Target) -> Iterator[Move]:
             yield move(logarithm(setting, above) - logarithm(setting, below), "log")
 
 
-_RESHAPING: tuple[Callable[[Target], Iterator[Move]], ...] = (by_points, by_extremes, by_inverse)
+_RESHAPING: tuple[Callable[[Target], Iterator[Move]], ...] = (
+    by_points,
+    by_centring,
+    by_extremes,
+    by_inverse,
+    by_all_events,
+)
 
 
 def moves(target: Target, truths: Sequence[Truth]) -> list[Move]:

@@ -53,7 +53,7 @@ class Prover(Setting):
         statement, prover = session.statement, cls(session)
         everything = [*(General((), link) for link in statement.hypotheses), *statement.general]
         prover.names = frozenset(name for link in statement.links for name in link.variables)
-        plain = []
+        plain, prover.is_root = [], True
         for general in everything:
             rule, label = ScalarRule.LEMMA if general.label else ScalarRule.ASSUMPTION, general.label
             proof = leaves.get(general) or Proof(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pacverify.formulas.tree import Link
 from pacverify.symbolic.probability.hypotheses.setting import Setting
-from pacverify.symbolic.probability.normal.forms import ZERO, Form, as_form, term, total
+from pacverify.symbolic.probability.normal.forms import ONE, ZERO, Form, as_form, term, total
 from pacverify.symbolic.probability.normal.functions import divide, exp, reciprocal
 from pacverify.symbolic.probability.normal.knowledge import Over
 from pacverify.symbolic.probability.normal.means import members, summands
@@ -90,6 +90,19 @@ def chord(setting: Setting, reach: Over, exponent: Form) -> Conclusion | None:
     )
 
 
+def _squares(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    for reach, body in scene.own:
+        if reach.family == "law" and body.single and [power for _, power in body.single[0]] == [2]:
+            yield reach, body.elements[0].form
+
+
+def chord_of_square(setting: Setting, reach: Over, variable: Form) -> Conclusion | None:
+    if (found := confined(setting.within(reach), variable)) is None or found.scale != ONE:
+        return None
+    bound = setting.integral(reach, variable) * (found.low + found.high) - found.low * found.high
+    return Conclusion(setting.integral(reach, variable * variable), "<=", bound, found.shown)
+
+
 def hoeffding(setting: Setting, tail: Tail) -> Conclusion | None:
     summed = summands(setting, tail.reach, tail.variable)
     if summed is None or (member := members(setting, tail.reach, *summed)) is None:
@@ -112,5 +125,6 @@ def hoeffding(setting: Setting, tail: Tail) -> Conclusion | None:
 THEOREMS = (
     Theorem(ProbabilityRule.HOEFFDING_LEMMA, _exponents, hoeffding_lemma),
     Theorem(ProbabilityRule.CHORD, _exponents, chord),
+    Theorem(ProbabilityRule.CHORD, _squares, chord_of_square),
     Theorem(ProbabilityRule.HOEFFDING, lambda scene: zip(tails_of(scene), strict=True), hoeffding),
 )

@@ -115,7 +115,21 @@ def one_value(setting: Setting, binder: Element, point: Form) -> Conclusion | No
     return Conclusion(binder.form, "<=" if binder.name in ("inf", "minimum") else ">=", value)
 
 
+def values_of(element: Element) -> tuple[Form, ...]:
+    return (element.body, -element.body) if element.name == "abs" else element.parts
+
+
+def _choices(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    chosen = (e for e in scene.elements if e.is_a("call", "abs", "max", "min") and e.height)
+    return ((element, value) for element in chosen for value in values_of(element))
+
+
+def one_choice(_: Setting, element: Element, value: Form) -> Conclusion:
+    return Conclusion(element.form, "<=" if element.name == "min" else ">=", value)
+
+
 THEOREMS = (
+    Theorem(ProbabilityRule.PARTS, _choices, one_choice),
     Theorem(ProbabilityRule.POINTWISE, _pairs, compared),
     Theorem(ProbabilityRule.EXTREME, _values, one_value),
 )

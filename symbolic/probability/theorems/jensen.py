@@ -176,6 +176,9 @@ def jensen(
 
 
 def _triples(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    for (reach, a), (other, b) in itertools.combinations(scene.roots, 2):
+        if reach == other:
+            yield reach, a * a, b * b, a * b
     for reach in dict.fromkeys(each.reach for each in scene.own):
         bodies = [body for each, body in scene.integrands if each == reach and len(body.terms) <= 12][:8]
         bodies += [ONE] * (reach.family != "law" and reach.is_bounded)
@@ -219,7 +222,18 @@ def not_negative(setting: Setting, reach: Over, body: Form) -> Conclusion | None
     )
 
 
+def _curved(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    """Only where there is a mean beside the logarithm, with which its tangent might be compared."""
+    if any(map(is_linear, scene.goal.elements)):
+        yield from ((e.form, e.body - 1) for e in scene.goal.elements if e.kind == "log" and e.height)
+        for monomial in scene.goal.terms:
+            factors = [(element, power) for element, power in monomial if element.kind == "exp"]
+            if any(element.height for element, _ in factors):
+                yield total(element.body * power for element, power in factors) + 1, term(factors)
+
+
 THEOREMS = (
+    Theorem(ProbabilityRule.TANGENT, _curved, lambda _, below, above: Conclusion(below, "<=", above)),
     Theorem(
         ProbabilityRule.JENSEN, lambda scene: itertools.chain(_of_means(scene), _in_means(scene)), jensen
     ),

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pacverify.formulas.tree import Binder, Relation
+from pacverify.formulas.tree import Binary, Binder, Relation, children
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.events import opened
@@ -14,6 +15,7 @@ from pacverify.symbolic.probability.normal.forms import Element, Form
 from pacverify.symbolic.probability.normal.knowledge import Over, over
 from pacverify.symbolic.probability.normal.linear import LINEAR, body_over, is_linear, ranges
 from pacverify.symbolic.probability.normal.reading import body_of, range_of
+from pacverify.symbolic.probability.normal.writing import number
 from pacverify.symbolic.proof.rules import Rule
 from pacverify.symbolic.proof.tree import Evidence
 
@@ -78,6 +80,25 @@ class Scene:
                 except Unsupported:
                     continue
         return found
+
+    @cached_property
+    def roots(self) -> list[Integrand]:
+        """What is written as squared under a mean or a sum. For a variance, the variable less its mean."""
+        found = []
+        for node in self.setting.written:
+            body = node.body if isinstance(node, Binder) and node.kind in (*LINEAR, "Var") else None
+            is_square = isinstance(body, Binary) and body.operator == "^" and body.right == number(2)
+            if isinstance(node, Binder) and (is_square or node.kind == "Var"):
+                with suppress(Unsupported):
+                    inner = self.setting.within(reach := range_of(self.setting, node))
+                    body = body_of(inner, node)
+                    root = inner.form(body if node.kind == "Var" else children(body)[0])
+                    found.append(
+                        Integrand(
+                            reach, root - self.setting.integral(reach, root) if node.kind == "Var" else root
+                        )
+                    )
+        return list(dict.fromkeys(found))
 
     @cached_property
     def integrands(self) -> list[Integrand]:

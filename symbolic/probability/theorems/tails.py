@@ -101,6 +101,17 @@ def chebyshev(setting: Setting, tail: Tail) -> Conclusion | None:
     return at_most(setting, tail, moment * raised(setting, tail.threshold, -2), variable=tail.variable)
 
 
+def cantelli(setting: Setting, tail: Tail) -> Conclusion | None:
+    mean = setting.integral(tail.reach, tail.variable)
+    variance, excess = (
+        setting.integral(tail.reach, tail.variable * tail.variable) - mean * mean,
+        tail.threshold - mean,
+    )
+    if not (setting.shows(excess, ">") or setting.holds(excess, ">", grant=True)):
+        return None
+    return at_most(setting, tail, divide(variance, variance + excess * excess), variable=tail.variable)
+
+
 def _rates(scene: Scene) -> Iterator[tuple[Any, ...]]:
     """Those at which the goal or a hypothesis has the mean of an exponential, and those that undo a log."""
     setting = scene.setting
@@ -122,7 +133,7 @@ def _rates(scene: Scene) -> Iterator[tuple[Any, ...]]:
                     and set(rate.elements).isdisjoint(dict(monomial))
                 ):
                     rates.append(rate)
-        yield from ((tail, rate) for rate in dict.fromkeys([*rates, ONE]))
+        yield from ((tail, rate) for rate in dict.fromkeys(rates or [ONE]))
 
 
 def chernoff(setting: Setting, tail: Tail, rate: Form) -> Conclusion | None:
@@ -234,6 +245,7 @@ def layer_cake(setting: Setting, binder: Element, reach: Over, body: Form) -> Co
 THEOREMS = (
     Theorem(ProbabilityRule.MARKOV, _shifts, markov),
     Theorem(ProbabilityRule.CHEBYSHEV, _powers, chebyshev),
+    Theorem(ProbabilityRule.CANTELLI, _powers, cantelli),
     Theorem(ProbabilityRule.CHERNOFF, _rates, chernoff),
     Theorem(ProbabilityRule.GAUSSIAN, lambda scene: zip(tails_of(scene), strict=True), gaussian_tail),
     Theorem(ProbabilityRule.UNION_BOUND, _unions, union_bound),

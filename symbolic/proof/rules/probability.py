@@ -36,13 +36,9 @@ class ProbabilityRule(Rule):
         "with the bound in its place.",
     )
     SUBSTITUTION = "by substituting for {term}", "The last premise is the claim with equals put for equals."
-    MONOTONE = (
-        "by monotonicity",
-        "One side is the other with a part replaced by its bound, under operations that keep order.",
-    )
     COMBINATION = (
-        "by adding a multiple of the first premise",
-        "The claim is the last premise plus the first, times a factor that is not negative.",
+        "by adding up",
+        "The claim is the last premise plus multiples of the others, with factors that are not negative.",
     )
     POINTWISE = (
         "pointwise, for every {variables}",
@@ -64,7 +60,12 @@ class ProbabilityRule(Rule):
     LAW = "by its law", "A function of one random name, or of one draw, has the mean that its law gives."
     MASS = "as a mean", "A sum or integral over the whole space, weighted by a law's mass, is a mean."
     COMPLEMENT = "by the complement", "An event and its complement have probabilities that add up to 1."
-    VARIANCE = "a variance is not negative", "It is the mean of a square."
+    TANGENT = "by a tangent", "exp lies above its tangent at 0, and log below its tangent at 1."
+    CENTRED = (
+        "pointwise, after centring",
+        "A term whose mean is 0 is added under the mean, and the last premise then holds at every point.",
+    )
+    PARTS = "for each of its values", "An absolute value, a maximum or a minimum is one of its values."
     LOG_RATIO = "by the definition of KL", "KL(ρ‖π) is the mean under ρ of log(ρ/π)."
     REWEIGHTING = (
         "by changing the law",
@@ -79,7 +80,8 @@ class ProbabilityRule(Rule):
         "kl and max are convex in all their arguments together.",
         True,
     )
-    CHORD = "by convexity, on {range}", "Between two points, exp lies below its chord.", True
+    CHORD = "by convexity, on {range}", "Between two points, a convex function lies below its chord.", True
+    CANTELLI = "by Cantelli's inequality for {variable}", "The threshold lies above the mean.", True
     MARKOV = (
         "by Markov's inequality for {variable}",
         "It is not negative, and the threshold is positive.",
