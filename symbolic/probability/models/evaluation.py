@@ -29,6 +29,7 @@ from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.probability.models.roles import Cast
 from pacverify.symbolic.probability.models.world import Dial, Token, World
+from pacverify.symbolic.probability.normal.reading import ends_of
 
 T = TypeVar("T")
 Env = Mapping[str, Any]  # a number, a sample, a token or an outcome for each bound variable
@@ -51,7 +52,7 @@ class Draw(NamedTuple):
     chosen: dict[Hashable, Any]
 
 
-class _Undrawn(Exception):
+class Undrawn(Exception):
     def __init__(self, draw: Draw, coordinate: Hashable, masses: Masses) -> None:
         self.draw, self.coordinate, self.masses = draw, coordinate, masses
 
@@ -176,7 +177,7 @@ class Evaluator:
             weight, draw = waiting.pop()
             try:
                 results.append((weight, compute(draw)))
-            except _Undrawn as need:
+            except Undrawn as need:
                 if need.draw is not draw:
                     raise
                 for mass, value in need.masses:
@@ -241,15 +242,15 @@ class Evaluator:
 
     def members(self, binder: Binder, env: Env) -> Iterator[Env] | None:
         """The points of a binder's range, if there are finitely many."""
-        if len(binder.arguments) == 1:
+        if len(ends_of(binder)) == 1:
             if binder.kind in ("integral", "limit") or not self.cast.is_finite(binder, self.world.size):
                 raise UnsureError("this range has no finite model")
             if binder.variables[0] in self.cast.bound_laws:
                 return iter([{**env, binder.variables[0]: Token("δ")}])
             return ({**env, **point} for point in self._tuples(binder.variables))
-        if binder.kind not in _EMPTY:
+        if binder.kind not in _EMPTY and len(binder.arguments) == 2:
             return None
-        first, last = (self.number(end, env) for end in binder.arguments)
+        first, last = (self.number(end, env) for end in ends_of(binder))
         if infinite(first) or infinite(last):
             return None
         return ({**env, binder.variables[0]: k} for k in integers(first, last))
@@ -264,6 +265,8 @@ class Evaluator:
         if (members := self.members(node, env)) is None:
             return self._on_interval(self, node, env)
         terms = [self.number(node.body, inside) for inside in members]
+        if not (terms or node.kind in _EMPTY):
+            raise UnsureError("a range is empty")
         return reduce(_FOLDS[node.kind], terms) if terms else _EMPTY[node.kind]
 
     def _call(self, node: Call, env: Env) -> Any:
@@ -288,6 +291,8 @@ class Evaluator:
                     return mass
             raise UnsureError("a point lies outside the space")
         values = [self.number(argument, env) for argument in arguments]
+        if name in COMPARISONS:
+            self.world.compared.append((node, env))
         if name in COMPARISONS or name == "holds":
             return fmpq(
                 int(holds(values[0], name, values[1]) if name != "holds" else holds(values[0], "!=", ZERO))
@@ -304,5 +309,5 @@ class Evaluator:
 
 def _looked_at(draw: Draw, coordinate: Hashable, masses: Masses) -> Any:
     if coordinate not in draw.chosen:
-        raise _Undrawn(draw, coordinate, masses)
+        raise Undrawn(draw, coordinate, masses)
     return draw.chosen[coordinate]

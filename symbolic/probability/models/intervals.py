@@ -88,6 +88,8 @@ def _run(evaluator: Evaluator, formula: Expr, inputs: Mapping[str, Value]) -> Va
 
 
 def on_interval(evaluator: Evaluator, binder: Binder, env: Env) -> Value:
+    if len(binder.arguments) != 2:
+        raise UnsureError("this range has no finite model")
     inputs: dict[str, Value] = {}
     body = _grounded(evaluator, binder.body, env, frozenset(binder.variables), inputs)
     ends = [evaluator.number(end, env) for end in binder.arguments]

@@ -19,7 +19,7 @@ from pacverify.formulas.tree import (
 )
 from pacverify.numeric.certified.intervals import UnsureError
 from pacverify.symbolic.claims.statement import Statement
-from pacverify.symbolic.probability.normal.reading import UNSAID
+from pacverify.symbolic.probability.normal.reading import UNSAID, ends_of
 from pacverify.symbolic.probability.normal.uses import is_label, uses
 
 
@@ -34,9 +34,12 @@ class Cast:
         self.binders = [node for node in nodes if isinstance(node, Binder)]
         self.laws = {name for name, use in found if use[0] == "law"} | statement.laws
         self.sets = {name for name, use in found if use[0] == "set"}
-        ends = (
-            end for b in self.binders if b.kind in ("sum", "prod", "forall", "exists") for end in b.arguments
+        discrete = (
+            b
+            for b in self.binders
+            if b.kind in ("sum", "prod", "forall", "exists") or ends_of(b) != b.arguments
         )
+        ends = (end for binder in discrete for end in binder.arguments)
         subscripts = {name for name, (_, shape, place) in found if shape and place < shape[1]}
         self.integers = statement.integers | subscripts | {name for end in ends for name in free_names(end)}
         numbers = {name for name, use in found if use[0] == "number"}
@@ -47,7 +50,9 @@ class Cast:
             for binder in self.binders
             if any(name == binder.variables[0] and use[0] == "law" for name, use in uses(binder.body))
         }
-        drawn = [b for b in self.binders if len(b.arguments) == 1 and b.arguments[0] != SPACE]
+        drawn = self.over_points = [
+            b for b in self.binders if len(ends_of(b)) == 1 and b.arguments[0] != SPACE
+        ]
         is_sample = any(isinstance(node, Binary) for binder in drawn for node in binder.arguments)
         self.points_are_numbers = is_sample or not all(
             is_label(name, [b.body]) or name in self.bound_laws for b in drawn for name in b.variables

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from flint import fmpq
 
 from pacverify.core.errors import FormulaError, LimitError
-from pacverify.formulas.tree import Expr, Number
+from pacverify.formulas.tree import Binary, Call, Expr, Number
 from pacverify.numeric.certified import arithmetic
 from pacverify.numeric.certified.intervals import UndefinedError, UnsureError, Value, ends, infinite, sign
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.probability.models.demands import Brief, Demand, written_out
-from pacverify.symbolic.probability.models.evaluation import Env, Evaluator, holds
+from pacverify.symbolic.probability.models.evaluation import Env, Evaluator, Undrawn, holds
 from pacverify.symbolic.probability.models.intervals import on_interval
 from pacverify.symbolic.probability.models.roles import Cast
 from pacverify.symbolic.probability.models.world import Dial, Token, World
@@ -26,7 +26,7 @@ from pacverify.symbolic.probability.normal.uses import uses
 
 _BITS = 96
 _MENDS = 30  # of assumptions, in one move
-_NO_VALUE = (FormulaError, LimitError, ZeroDivisionError, OverflowError)
+_NO_VALUE = (FormulaError, LimitError, ZeroDivisionError, OverflowError, Undrawn)
 
 
 def _numbers(text: str) -> list[fmpq]:
@@ -161,6 +161,18 @@ class Walker:
         is_fit = {"share": 0 < root < 1, "integer": root.q == 1, "place": False}.get(dial.sort, True)
         return root if is_fit and root.height_bits() < 40 else None
 
+    def _tighten(self, world: World, event: Call, env: Env) -> None:
+        """Make the two sides of a comparison equal. A tail bound is nearest to failing there."""
+
+        def gap(other: World) -> Value:
+            return self.evaluator(other).number(Binary("-", *event.arguments), env)
+
+        with working_precision(_BITS), suppress(*_NO_VALUE):
+            gap(world)
+            if dials := self._free(list(world.read)):
+                dial = self._random.choice([each for each in dials if not each.arguments] or dials)
+                world.values[dial] = self._solved(world, dial, gap) or world.values[dial]
+
     def _mended(self, world: World) -> World | None:
         for _ in range(_MENDS):
             if (breach := self._breach(world)) is None:
@@ -211,8 +223,8 @@ class Walker:
             points = set(world.points())
         except UnsureError:
             return False
-        for binder in self.cast.binders:
-            if len(binder.arguments) == 1 and binder.kind not in ("E", "Var") and len(binder.variables) == 1:
+        for binder in self.cast.over_points:
+            if binder.kind not in ("E", "Var") and len(binder.variables) == 1:
                 sockets = [(f, k) for name, (_, f, k) in uses(binder.body) if name in binder.variables and f]
                 if not all(
                     isinstance(key, Token) or key in points for each in sockets for key in world.keys[each]
@@ -222,19 +234,19 @@ class Walker:
 
     def walk(self, moves: int) -> Trial | None:
         """A counterexample. Without a claim, any model. It goes on from where it last stopped."""
-        has_points = bool(
-            self.cast.points or self.cast.random or any(len(b.arguments) == 1 for b in self.cast.binders)
-        )
+        has_points = bool(self.cast.points or self.cast.random or self.cast.over_points)
         for _ in range(moves):
             self._daring = min(0.4, max(0, self._moves - 40) / 300)
             size = (2, 2, 1, 2, 3)[self._moves % 5] if has_points else 2
             self._moves += 1
             self.budget.spend(2)
             current = self._current.get(size)
-            dials = self._free(list(current.world.values)) if current else []
+            dials = self._free(list(current.world.used)) if current else []
             if current and dials and self._random.random() < 0.93:
                 chosen = self._random.sample(dials, min(len(dials), self._random.choice((1, 1, 2, 3))))
                 world = current.world.changed({dial: self._drawn(dial, current.world) for dial in chosen})
+                if current.world.compared and self._random.random() < 0.4:
+                    self._tighten(world, *self._random.choice(current.world.compared))
             else:
                 world, current = World(size, self._first), None
             if (trial := self.tried(world)) is None:

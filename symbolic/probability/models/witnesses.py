@@ -87,8 +87,7 @@ def described(walker: Walker, world: World) -> tuple[dict[str, str], str]:
     laws = dict.fromkeys(
         Token(d.name, d.arguments[:-1]) for d in dials if d.sort == "share" and d.name not in own
     )
-    has_set = any(len(b.arguments) == 1 and b.arguments[0] != SPACE for b in walker.cast.binders)
-    if laws or has_set:
+    if laws or walker.cast.over_points:
         columns = [world.points(k) for k in sorted({d.arguments[1] for d in dials if d.sort == "point"})]  # type: ignore[type-var, arg-type]
         points = [_key(row if row[1:] else row[0]) for row in zip(*columns or [world.points()], strict=True)]
         witness["points"] = f"({', '.join(points)})"

@@ -7,11 +7,12 @@ have the value that it has at the table's first argument.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, Literal, NamedTuple
 
 from flint import fmpq
 
+from pacverify.formulas.tree import Call
 from pacverify.numeric.certified.intervals import UnsureError
 from pacverify.symbolic.probability.normal.uses import Shape
 
@@ -43,6 +44,8 @@ class World:
         self, size: int, draw: Callable[[Dial], fmpq], values: dict[Dial, fmpq] | None = None
     ) -> None:
         self.size, self.values, self._draw = size, dict(values or {}), draw
+        self.used: dict[Dial, None] = {}
+        self.compared: list[tuple[Call, Mapping[str, Any]]] = []  # each comparison, with its bound variables
         self.read: dict[Dial, None] = {}  # since it was last cleared
         self.keys: dict[tuple[Shape, int], dict[Hashable, None]] = defaultdict(dict)  # of each argument
 
@@ -52,7 +55,7 @@ class World:
     def __getitem__(self, dial: Dial) -> fmpq:
         if dial not in self.values:
             self.values[dial] = self._draw(dial)
-        self.read[dial] = None
+        self.read[dial] = self.used[dial] = None
         return self.values[dial]
 
     def record(self, shape: Shape, arguments: tuple[Hashable, ...]) -> None:

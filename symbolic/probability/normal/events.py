@@ -67,7 +67,7 @@ def closed(kind: str, reach: Over, variables: tuple[str, ...], body: Form) -> El
     """A binder as it stands, with its variables numbered."""
     numbered = tuple(f"#{body.height}.{place}" for place in range(len(variables)))
     body = body.renamed(dict(zip(variables, numbered, strict=True)))
-    return Element("binder", kind, (body, *reach.ends), reach.mark, numbered, reach.hints)
+    return Element("binder", kind, (body, *reach.arguments(kind)), reach.mark, numbered, reach.hints)
 
 
 def opened(known: Knowledge, binder: Element) -> Form:

@@ -6,6 +6,7 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Protocol, Self
 
+from pacverify.formulas.events import INTEGERS
 from pacverify.formulas.tree import Expr, Relation
 from pacverify.symbolic.probability.normal.forms import INFINITY, Element, Form
 from pacverify.symbolic.proof.rules import Rule
@@ -26,10 +27,17 @@ class Over:
 
     @classmethod
     def of(cls, kind: str, ends: tuple[Form, ...], mark: str, hints: tuple[str, ...]) -> Over:
-        family = _FAMILIES.get(kind, "set")
+        family, collection = _FAMILIES.get(kind, "set"), ends[0].element
+        if family == "set" and len(ends) == 1 and collection and collection.is_a("call", INTEGERS):
+            return cls("integers", collection.parts, "", len(hints), hints)
         if len(ends) == 2 and family in ("set", "measure"):
             family = "integers" if kind in _ON_INTEGERS else "interval"
         return cls(family, ends, mark, len(hints), hints)
+
+    def arguments(self, kind: str) -> tuple[Form, ...]:
+        """The two ends of a supremum are those of an interval, so its integers are written as a set."""
+        is_set = self.family == "integers" and kind not in _ON_INTEGERS
+        return (Element("call", INTEGERS, self.ends).form,) if is_set else self.ends
 
     @property
     def is_bounded(self) -> bool:

@@ -136,6 +136,8 @@ def _independent(known: Knowledge, reach: Over, first: set[Element], second: set
 
 def _factorised(known: Knowledge, reach: Over, monomial: Monomial) -> Rewritten:
     """E[XY] = E[X] E[Y]."""
+    if monomial[0][0].is_a("event", "and") and len(monomial) == 1:
+        monomial = tuple((part.elements[0], 1) for part in monomial[0][0].parts)
     each = [sources(known, reach, term([factor])) or set() for factor in monomial]
     if len(monomial) < 2 or not all(each):
         return None

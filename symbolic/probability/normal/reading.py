@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from pacverify.formulas.events import INTEGERS
 from pacverify.formulas.random_terms import COMPARISONS, LAWS
 from pacverify.formulas.tree import (
     Binary,
@@ -66,6 +67,8 @@ def range_of(known: Knowledge, binder: Binder) -> Over:
 def _end(known: Knowledge, node: Expr) -> Form:
     if isinstance(node, Negate):
         return -_end(known, node.operand)
+    if isinstance(node, Call) and node.function == INTEGERS:
+        return Element("call", INTEGERS, tuple(_end(known, end) for end in node.arguments)).form
     return INFINITY if node == Constant("oo") else known.form(node)
 
 
@@ -77,6 +80,12 @@ def law(known: Knowledge, node: Expr) -> Form:
     if not isinstance(node, Name | Unknown):
         raise Unsupported("a law is made of others in a way that is not known")
     return known.form(node)
+
+
+def ends_of(binder: Binder) -> tuple[Expr, ...]:
+    """Its arguments, or the ends of its set of integers."""
+    first = binder.arguments[0]
+    return first.arguments if isinstance(first, Call) and first.function == INTEGERS else binder.arguments
 
 
 def body_of(inner: Knowledge, binder: Binder) -> Expr:

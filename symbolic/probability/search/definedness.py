@@ -30,8 +30,8 @@ from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.events import OPPOSITE, negated
 from pacverify.symbolic.probability.normal.forms import Form
-from pacverify.symbolic.probability.normal.linear import is_inhabited
-from pacverify.symbolic.probability.normal.reading import body_of, range_of
+from pacverify.symbolic.probability.normal.linear import EXTREMES, is_inhabited
+from pacverify.symbolic.probability.normal.reading import body_of, ends_of, range_of
 from pacverify.symbolic.probability.normal.writing import comparison, number
 from pacverify.symbolic.proof.rules import ProbabilityRule
 from pacverify.symbolic.proof.tree import Proof
@@ -46,7 +46,7 @@ class NotShown(Unsupported):
 
 def is_opaque(node: Expr) -> bool:
     if isinstance(node, Binder):
-        return node.kind in ("E", "Var") or (len(node.arguments) == 1 and node.kind != "limit")
+        return node.kind in ("E", "Var") or (len(ends_of(node)) == 1 and node.kind != "limit")
     return isinstance(node, Unknown) or (isinstance(node, Call) and node.function in ("KL", "mass"))
 
 
@@ -119,7 +119,7 @@ class Definedness:
             _require(setting, *setting.difference(condition))
 
     def _binder(self, setting: Setting, node: Binder) -> None:
-        for argument in node.arguments:
+        for argument in ends_of(node):
             if node.kind in ("E", "Var"):
                 self._law(setting, argument)
             elif argument not in _INFINITIES:
@@ -130,13 +130,15 @@ class Definedness:
                 raise NotShown(f"a {node.kind} was not shown to exist")
             return
         if reach.family == "integers":
-            for end, argument in zip(reach.ends, node.arguments, strict=True):
+            for end, argument in zip(reach.ends, ends_of(node), strict=True):
                 if argument not in _INFINITIES and not setting.whole(end):
                     raise NotShown(
                         f"an end of a {node.kind} is not known to be an integer: assume, say, n in Z"
                     )
-        elif reach.family == "interval" and reach.is_bounded and not is_inhabited(setting, reach):
-            is_closed = node.kind == "integral" or reach.mark == "[]"
+        if len(reach.ends) == 2 and node.kind in (*EXTREMES, "integral") and not is_inhabited(setting, reach):
+            if not reach.is_bounded:
+                raise NotShown("a range is empty")
+            is_closed = node.kind == "integral" or reach.mark == "[]" or reach.family == "integers"
             _require(setting, reach.ends[1] - reach.ends[0], ">=" if is_closed else ">")
         inner = setting.within(reach)
         self.check(inner, body_of(inner, node))

@@ -272,7 +272,7 @@ def _is_analytic(node: Expr) -> bool:
 
 def _converges(setting: Setting, binder: Binder) -> bool:
     assert isinstance(setting, Prover)
-    if binder.kind in ("sum", "prod") and range_of(setting, binder).is_bounded:
+    if (reach := range_of(setting, binder)).family == "integers" and reach.is_bounded:
         return True
     if binder.kind in ("diff", "limit") or not setting._may_delegate:
         return False

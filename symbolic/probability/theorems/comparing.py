@@ -78,6 +78,8 @@ def value_at(setting: Setting, binder: Element, point: Form) -> Form | None:
     if reach.family == "integers" and not setting.whole(point):
         return None
     is_inside = all(setting.shows(*each) for each in conditions_of(reach, [point]))
+    if binder.name == "sum" and is_unsaid(reach):
+        return None
     if reach.family == "set" and not is_event(binder):
         is_inside = (
             point.element is not None if is_unsaid(reach) else is_inside or _is_drawn(setting, binder, point)
@@ -101,7 +103,7 @@ def _is_drawn(setting: Setting, binder: Element, point: Form) -> bool:
 def _values(scene: Scene) -> Iterator[tuple[Any, ...]]:
     around = [scene.goal, *(truth.form for truth in scene.truths)]
     for binder in scene.near:
-        is_term = binder.is_a("binder", "sum") and len(binder.parts) == 3 and binder.body != ONE
+        is_term = binder.is_a("binder", "sum") and binder.body != ONE
         if binder.is_a("binder", *EXTREMES) or (is_term and binder in scene.elements):
             yield from ((binder, point) for point in points_for(scene.setting, binder, around))
 

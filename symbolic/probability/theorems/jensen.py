@@ -25,7 +25,7 @@ from pacverify.formulas.tree import (
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.session import outside_binders
 from pacverify.symbolic.probability.hypotheses.setting import Setting
-from pacverify.symbolic.probability.normal.forms import ONE, ZERO, Form, term, total
+from pacverify.symbolic.probability.normal.forms import ONE, ZERO, Element, Form, term, total
 from pacverify.symbolic.probability.normal.functions import HALF, divide, raised
 from pacverify.symbolic.probability.normal.knowledge import Over
 from pacverify.symbolic.probability.normal.linear import LINEAR, is_linear, measure, pointwise, ranges
@@ -128,6 +128,10 @@ def _in_means(scene: Scene) -> Iterator[tuple[Any, ...]]:
         for weight in _weights(scene, reach):
             if (rest := _exactly_divided(body, weight)) is None:
                 continue
+            # Σ p log(q/p) is at most (Σ p) log(Σ q/Σ p).
+            for other in _weights(scene, reach)[1:] if weight != ONE and inner.holds(weight, ">") else ():
+                if other != weight and rest == Element("log", parts=(other,)).form:
+                    yield reach, weight, Call("log", HOLES[:1]), (divide(other, weight),)
             nodes = [tree(rest), *(node for node in inner.written if weight == ONE and varies(node))]
             deeply = setting.session.effort.depth > 2
             for function, arguments in (

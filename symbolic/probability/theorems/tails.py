@@ -83,10 +83,9 @@ def _powers(scene: Scene) -> Iterator[tuple[Any, ...]]:
     """The variable and the variable less its mean, where the goal has the mean of their square."""
     for tail in tails_of(scene):
         square = scene.setting.integral(tail.reach, tail.variable * tail.variable)
-        if (
-            any(element.height and element in scene.near for element in square.elements)
-            or len(square.elements) < 3
-        ):
+        own = scene.setting.integral(tail.reach, tail.variable).elements
+        squares = [element for element in square.elements if element.height and element not in own]
+        if not squares or any(element in scene.near for element in squares):
             mean = scene.setting.integral(tail.reach, tail.variable)
             yield from (
                 (tail,),
