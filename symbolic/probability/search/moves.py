@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pacverify.formulas.tree import Relation
+from pacverify.formulas.tree import Relation, free_names, replace_part
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.session import Truth
 from pacverify.symbolic.probability.hypotheses.setting import Setting
@@ -21,7 +21,8 @@ from pacverify.symbolic.probability.normal.linear import (
     pointwise,
     ranges,
 )
-from pacverify.symbolic.probability.normal.writing import element_tree
+from pacverify.symbolic.probability.normal.slopes import slope
+from pacverify.symbolic.probability.normal.writing import element_tree, tree
 from pacverify.symbolic.probability.search.bounding import replacements
 from pacverify.symbolic.proof.rules import ProbabilityRule, Rule
 from pacverify.symbolic.proof.tree import Evidence, Proof
@@ -130,6 +131,24 @@ def by_centring(target: Target) -> Iterator[Move]:
             )
 
 
+def by_known_mean(target: Target) -> Iterator[Move]:
+    """Where E[X] = c, a multiple of X − c takes away the body's slope at c."""
+    setting, form, relation = target
+    for truth in (truth for truth in setting.truths_about(form) if truth.relation == "="):
+        for reach in set(ranges(setting, truth.form)).intersection(ranges(setting, form)):
+            inner, (gap, offset) = setting.within(reach), pointwise(setting, truth.form, reach)
+            variable = (gap * (1 / gap.content) * gap.orientation).element
+            if reach.family != "law" or variable is None or not (scale := gap.ratio(variable.form)):
+                continue
+            body, rest = pointwise(setting, form, reach)
+            centre = tree(offset * (-1 / scale))
+            at_centre = replace_part(tree(slope(inner, body, variable)), element_tree(variable), centre)
+            if set(inner.variables).isdisjoint(free_names(at_centre)) and setting.defines(at_centre):
+                new = body + rest - setting.form(at_centre) * (gap + offset) * (1 / scale)
+                setting.session.note([truth.proof])
+                yield Move(Target(inner, new, relation), ProbabilityRule.CENTRED, {})
+
+
 def _pointwise(inner: Setting, form: Form, relation: Relation) -> Move:
     return Move(
         Target(inner, form, relation), ProbabilityRule.POINTWISE, {"variables": ", ".join(inner.variables)}
@@ -201,6 +220,7 @@ def by_inverse(target: Target) -> Iterator[Move]:
 _RESHAPING: tuple[Callable[[Target], Iterator[Move]], ...] = (
     by_points,
     by_centring,
+    by_known_mean,
     by_extremes,
     by_inverse,
     by_all_events,

@@ -54,7 +54,8 @@ def compared(setting: Setting, first: Element, second: Element, relation: Relati
     larger, smaller = bodies[::side]
     if reach.family == "point" or (first.name == "prod" and not inner.shows(smaller, ">=")):
         return None
-    if not inner.derives(larger - smaller, ">="):
+    is_plain = is_linear(first) and not any(map(is_event, (larger - smaller).elements))
+    if not (inner.shows if is_plain else inner.derives)(larger - smaller, ">="):
         return None
     return Conclusion(first.form, relation, second.form, {"variables": ", ".join(inner.variables)})
 

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from pacverify.formulas.calls import inline
 from pacverify.formulas.functions import FUNCTIONS
-from pacverify.formulas.tree import Binary, Call, Expr, Name, Number, Unknown, substitute
-from pacverify.symbolic.algebra.obstacles import Unsupported
+from pacverify.formulas.tree import Binary, Call, Expr, Name, Number, Unknown, free_names, substitute, walk
+from pacverify.symbolic.probability.hypotheses.abstraction import is_elementary
 from pacverify.symbolic.probability.hypotheses.setting import Setting
-from pacverify.symbolic.probability.normal.forms import ONE, ZERO, Element, Form, named, term, total
-from pacverify.symbolic.probability.normal.functions import reciprocal
+from pacverify.symbolic.probability.normal.forms import ONE, Form, named
+from pacverify.symbolic.probability.normal.slopes import slope
 from pacverify.symbolic.probability.normal.writing import number
 
 # A function is a tree in these. No user's name has such a letter.
@@ -64,6 +64,8 @@ def _is(inner: Setting, form: Form, relation: str) -> bool:
 
 def _by_second_derivative(setting: Setting, inner: Setting, function: Expr, value: Form) -> int | None:
     """It is continuous on the interval, and its second derivative has one sign inside."""
+    if not all(is_elementary(node) or HOLES[0].name not in free_names(node) for node in walk(function)):
+        return None
     extent = inner.extent(value)
     setting.session.note(extent.low.proofs + extent.high.proofs)
     whole = inside = setting.with_variable("t")
@@ -78,29 +80,8 @@ def _by_second_derivative(setting: Setting, inner: Setting, function: Expr, valu
     function = inline(substitute(function, {HOLES[0].name: Name(name)}), FUNCTIONS.__contains__)
     if not whole.defines(function):
         return None
-    second = _derivative(inside, _derivative(inside, inside.form(function), name), name)
+    (variable,) = named(name).elements
+    second = slope(inside, slope(inside, inside.form(function), variable), variable)
     if not second.terms:
         return None
     return next((side for side in (1, -1) if inside.shows(second * side, ">=")), None)
-
-
-def _derivative(inside: Setting, form: Form, name: str) -> Form:
-    pieces = []
-    for monomial, c in form.terms.items():
-        for element, power in monomial:
-            if name in element.names:
-                if power.denominator > 1 and not inside.shows(element.form, ">"):
-                    raise Unsupported("a root may vanish inside the interval")
-                pieces.append(term((*monomial, (element, -1)), c * power) * _slope(inside, element, name))
-    return total(pieces) if pieces else ZERO
-
-
-def _slope(inside: Setting, element: Element, name: str) -> Form:
-    if element.kind == "name":
-        return ONE
-    if element.kind not in ("exp", "log", "group"):
-        raise Unsupported("a function is not known to be smooth")
-    inner = _derivative(inside, element.body, name)
-    if element.kind == "group":
-        return inner
-    return inner * (element.form if element.kind == "exp" else reciprocal(element.body))
