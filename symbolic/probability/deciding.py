@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -28,7 +29,7 @@ from pacverify.symbolic.proof.showing import show_proof
 from pacverify.symbolic.proof.tree import Proof
 
 _FIRST_LOOK, _SECOND_LOOK, _MODEL_LOOK = 60, 3000, 400  # moves of a walk among models
-_FIRST_STEPS, _HINT_STEPS = 2500, 1500
+_FIRST_STEPS, _HINT_STEPS = 600, 1000
 _GIVING_UP = (OutOfBudget, Obstacle, RecursionError)
 
 
@@ -104,10 +105,10 @@ class _Decider:
         return None
 
     def _refuted(self, walker: Walker, trial: Trial) -> Finding:
-        walker.budget = self._budget.part(0.5, _FIRST_STEPS)
+        walker.budget = self._budget.part(0.5, 4 * _FIRST_STEPS)
         with contextlib.suppress(*_GIVING_UP):
             trial = walker.simplest(trial)
-        walker.budget = Budget(_FIRST_STEPS * 10)
+        walker.budget = Budget(math.inf)
         return refutation(walker, trial, self._remedy(trial))
 
     def _remedy(self, trial: Trial) -> str:

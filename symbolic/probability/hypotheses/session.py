@@ -17,11 +17,12 @@ from pacverify.symbolic.scalar import ScalarProver
 
 
 def outside_binders(root: Expr) -> Iterator[Expr]:
-    """Every node that is not in the body of a binder."""
+    """Every node that is not in a binder, and is not a law."""
     stack = [root]
     while stack:
         yield (node := stack.pop())
-        stack.extend(reversed(children(node)[isinstance(node, Binder) :]))
+        if not (isinstance(node, Binder) or (isinstance(node, Call) and node.function in ("KL", "mass"))):
+            stack.extend(reversed(children(node)))
 
 
 def _words(name: str) -> list[str]:

@@ -35,7 +35,7 @@ T = TypeVar("T")
 Env = Mapping[str, Any]  # a number, a sample, a token or an outcome for each bound variable
 Masses = list[tuple[Value, Any]]
 
-_MAX_TERMS = 130  # of a sum, and outcomes of a mean
+_MAX_TERMS, _MAX_OUTCOMES = 130, 32
 _NODES_A_STEP = 10
 _FOLDS: dict[str, Callable[..., Value]] = {
     "sum": arithmetic.add,
@@ -184,7 +184,7 @@ class Evaluator:
                     waiting.append(
                         (arithmetic.multiply(weight, mass), Draw({**draw.chosen, need.coordinate: value}))
                     )
-            if len(results) + len(waiting) > _MAX_TERMS:
+            if len(results) + len(waiting) > _MAX_OUTCOMES:
                 raise UnsureError("there are too many outcomes")
         return results
 
@@ -201,7 +201,7 @@ class Evaluator:
         """The points that have mass."""
         if isinstance(law, Binary):
             single, count = self.masses(law.left, env), self._count(law.right, env)
-            if len(single) ** count > _MAX_TERMS:
+            if len(single) ** count > _MAX_OUTCOMES:
                 raise UnsureError("there are too many samples")
             return [
                 (

@@ -13,7 +13,7 @@ from pacverify.symbolic.probability.hypotheses.session import Truth
 from pacverify.symbolic.probability.normal.forms import ZERO, Element, Form
 from pacverify.symbolic.probability.normal.writing import comparison
 from pacverify.symbolic.probability.search.cases import MAX_EVENTS, by_events, events_in
-from pacverify.symbolic.probability.search.moves import Move, Target, moves
+from pacverify.symbolic.probability.search.moves import Move, Target, at_once, moves
 from pacverify.symbolic.probability.theorems.comparing import values_of
 from pacverify.symbolic.proof.rules import ProbabilityRule
 from pacverify.symbolic.proof.tree import Proof
@@ -70,6 +70,9 @@ def search(start: Target, goals: int, theorems: bool) -> Proof | None:
         try:
             if proof := _closed(trail.target, is_new):
                 return trail.proof(proof)
+            for move in at_once(trail.target):
+                if proof := _closed(move.target, True):
+                    return _Trail(move.target, trail, move).proof(proof)
             truths = setting.all_about(form, theorems)
             if proof := _closed_with(trail.target, truths, is_new or trail.length < 2):
                 return trail.proof(proof)
@@ -78,7 +81,7 @@ def search(start: Target, goals: int, theorems: bool) -> Proof | None:
         except Unsupported:
             continue
         for move in found:
-            new = move.target._replace(form=move.target.form * (1 / move.target.form.content))
+            new = move.target.primitive
             if new not in seen and (new.form.rational is None or new.setting.holds(*new[1:])):
                 seen.add(new)
                 cost = trail.cost + 1 + move.cost
@@ -91,6 +94,10 @@ def search(start: Target, goals: int, theorems: bool) -> Proof | None:
 
 
 def _closed(target: Target, is_new: bool) -> Proof | None:
+    return target.setting.once(("closed", *target[1:], is_new), _close, target, is_new)
+
+
+def _close(target: Target, is_new: bool) -> Proof | None:
     setting, form, relation = target
     link = comparison(form, relation)
     with setting.session.noting() as used:

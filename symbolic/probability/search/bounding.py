@@ -185,9 +185,14 @@ def _lifted(
                 except Unsupported:
                     continue
             if new is not None:
+                detour = 2 * (bool(element.variables) and change.premises[0].rule.cited)
                 found.append(
                     Replacement(
-                        new, change.side * trend, (*change.premises, *used), element, cost=change.cost
+                        new,
+                        change.side * trend,
+                        (*change.premises, *used),
+                        element,
+                        cost=change.cost + detour,
                     )
                 )
     return found

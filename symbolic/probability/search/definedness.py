@@ -70,9 +70,10 @@ def conditions_of_law(law: Expr) -> Iterator[Link]:
 
 @dataclass
 class Definedness:
-    """`converges` says whether a concrete binder is finite."""
+    """`converges` says whether a concrete binder is finite. Without `searching`, algebra must do."""
 
     converges: Callable[[Setting, Binder], bool]
+    searching: bool
 
     def check(self, setting: Setting, node: Expr) -> None:
         """Raises NotShown. The proofs of the conditions are noted."""
@@ -93,11 +94,11 @@ class Definedness:
         for part in children(node):
             self.check(setting, part)
         if isinstance(node, Binary) and node.operator == "/":
-            _nonzero(setting, node.right)
+            self._nonzero(setting, node.right)
         elif isinstance(node, Binary) and node.operator == "^":
-            _power(setting, node)
+            self._power(setting, node)
         elif isinstance(node, Call) and node.function in FUNCTIONS:
-            _call(setting, node)
+            self._call(setting, node)
         return None
 
     def _guarded(self, setting: Setting, event: Call) -> None:
@@ -116,7 +117,7 @@ class Definedness:
         for part in parts[isinstance(law, Binary) :]:
             self.check(setting, part)
         for condition in conditions_of_law(law):
-            _require(setting, *setting.difference(condition))
+            self._require(setting, *setting.difference(condition))
 
     def _binder(self, setting: Setting, node: Binder) -> None:
         for argument in ends_of(node):
@@ -139,7 +140,7 @@ class Definedness:
             if not reach.is_bounded:
                 raise NotShown("a range is empty")
             is_closed = node.kind == "integral" or reach.mark == "[]" or reach.family == "integers"
-            _require(setting, reach.ends[1] - reach.ends[0], ">=" if is_closed else ">")
+            self._require(setting, reach.ends[1] - reach.ends[0], ">=" if is_closed else ">")
         inner = setting.within(reach)
         self.check(inner, body_of(inner, node))
         is_finite = node.kind in ("forall", "exists") or (reach.family == "integers" and reach.is_bounded)
@@ -150,50 +151,55 @@ class Definedness:
         ):
             raise NotShown(f"a{'n' * node.kind.startswith('i')} {node.kind} was not shown to be finite")
 
-
-def _is_shown(setting: Setting, form: Form, relation: Relation) -> bool:
-    if setting.session.granting:
-        return setting.holds(form, relation, grant=True)
-    return setting.shows(form, relation) or (form.rational is None and setting.derives(form, relation))
-
-
-def _require(setting: Setting, form: Form, relation: Relation) -> None:
-    if _is_shown(setting, form, relation):
-        return
-    link = comparison(form, relation)
-    with setting.session.noting():
-        is_granted = setting.session.granting and not setting.holds(form, OPPOSITE[relation])
-    if not is_granted:
-        raise NotShown("it is defined only if", link)
-    setting.session.note([Proof(ProbabilityRule.GRANTED, link)])
-
-
-def _nonzero(setting: Setting, node: Expr) -> None:
-    if isinstance(node, Binary) and node.operator in "*/":
-        _nonzero(setting, node.left)
-        return _nonzero(setting, node.right)
-    return _require(setting, setting.form(node), "!=")
-
-
-def _power(setting: Setting, node: Binary) -> None:
-    base, exponent = setting.form(node.left), setting.form(node.right)
-    if setting.whole(exponent):
-        if not (setting.holds(exponent, ">=") or setting.holds(base, "!=") or setting.shows(exponent, ">=")):
-            _require(setting, base, "!=")
-    elif not setting.holds(base, ">"):
-        _require(setting, base, ">=" if setting.shows(exponent, ">") else ">")
-
-
-def _call(setting: Setting, node: Call) -> None:
-    name, first = FUNCTIONS[node.function].name, setting.form(node.arguments[0])
-    if name in ("gamma", "factorial"):
-        shifted = first + int(name == "factorial")
-        return (
-            _require(setting, shifted - 1, ">=") if setting.whole(first) else _require(setting, shifted, ">")
+    def _is_shown(self, setting: Setting, form: Form, relation: Relation) -> bool:
+        if setting.session.granting:
+            return setting.holds(form, relation, grant=True)
+        return setting.shows(form, relation) or (
+            self.searching and form.rational is None and setting.derives(form, relation)
         )
-    if name == "binomial":
-        return None if setting.whole(setting.form(node.arguments[1])) else _require(setting, first + 1, ">")
-    for link in [] if name in ("min", "max") else requirements(node):
-        if link.right not in _INFINITIES:
-            _require(setting, *setting.difference(link))
-    return None
+
+    def _require(self, setting: Setting, form: Form, relation: Relation) -> None:
+        if self._is_shown(setting, form, relation):
+            return
+        link = comparison(form, relation)
+        with setting.session.noting():
+            is_granted = setting.session.granting and not setting.holds(form, OPPOSITE[relation])
+        if not is_granted:
+            raise NotShown("it is defined only if", link)
+        setting.session.note([Proof(ProbabilityRule.GRANTED, link)])
+
+    def _nonzero(self, setting: Setting, node: Expr) -> None:
+        if isinstance(node, Binary) and node.operator in "*/":
+            self._nonzero(setting, node.left)
+            return self._nonzero(setting, node.right)
+        return self._require(setting, setting.form(node), "!=")
+
+    def _power(self, setting: Setting, node: Binary) -> None:
+        base, exponent = setting.form(node.left), setting.form(node.right)
+        if setting.whole(exponent):
+            if not (
+                setting.holds(exponent, ">=") or setting.holds(base, "!=") or setting.shows(exponent, ">=")
+            ):
+                self._require(setting, base, "!=")
+        elif not setting.holds(base, ">"):
+            self._require(setting, base, ">=" if setting.shows(exponent, ">") else ">")
+
+    def _call(self, setting: Setting, node: Call) -> None:
+        name, first = FUNCTIONS[node.function].name, setting.form(node.arguments[0])
+        if name in ("gamma", "factorial"):
+            shifted = first + int(name == "factorial")
+            return (
+                self._require(setting, shifted - 1, ">=")
+                if setting.whole(first)
+                else self._require(setting, shifted, ">")
+            )
+        if name == "binomial":
+            return (
+                None
+                if setting.whole(setting.form(node.arguments[1]))
+                else self._require(setting, first + 1, ">")
+            )
+        for link in [] if name in ("min", "max") else requirements(node):
+            if link.right not in _INFINITIES:
+                self._require(setting, *setting.difference(link))
+        return None

@@ -35,6 +35,10 @@ class Target(NamedTuple):
     form: Form
     relation: Relation
 
+    @property
+    def primitive(self) -> Target:
+        return self._replace(form=self.form * (1 / self.form.content))
+
 
 class Move(NamedTuple):
     target: Target
@@ -227,13 +231,23 @@ _RESHAPING: tuple[Callable[[Target], Iterator[Move]], ...] = (
 )
 
 
+def at_once(target: Target) -> list[Move]:
+    """Probabilities of several events under one law are compared outcome by outcome, before all else."""
+    elements = target.form.elements
+    if len(elements) < 2 or not all(map(is_probability, elements)):
+        return []
+    return [each._replace(target=each.target.primitive) for each in _noted(by_points, target)]
+
+
+def _noted(reshape: Callable[[Target], Iterator[Move]], target: Target) -> list[Move]:
+    with target.setting.session.noting() as used:
+        try:
+            found = list(reshape(target))
+        except Unsupported:
+            return []
+    return [each._replace(premises=tuple(used)) for each in found]
+
+
 def moves(target: Target, truths: Sequence[Truth]) -> list[Move]:
-    found = [*by_bounds(target, truths), *by_combination(target, truths)]
-    for reshape in _RESHAPING:
-        with target.setting.session.noting() as used:
-            try:
-                own = list(reshape(target))
-            except Unsupported:
-                continue
-        found += [each._replace(premises=tuple(used)) for each in own]
-    return found
+    reshaped = (each for reshape in _RESHAPING for each in _noted(reshape, target))
+    return [*by_bounds(target, truths), *by_combination(target, truths), *reshaped]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from pacverify.formulas.tree import (
@@ -90,7 +91,7 @@ class Prover(Setting):
         return self.once(("proof", link, quickly), self._proof, link, quickly)
 
     def check(self, formula: Expr) -> None:
-        Definedness(_converges).check(self, formula)
+        Definedness(_converges, searching=True).check(self, formula)
 
     def _proof(self, link: Link, quickly: bool) -> Proof | None:
         session = self.session
@@ -125,17 +126,24 @@ class Prover(Setting):
         """Where every function is known, the methods for those come before a long search."""
         effort, is_known = self.session.effort, not any(map(is_opaque, link.nodes))
         goals = max(effort.goals >> 2 * self.session.nesting, _QUICK_GOALS)
-        attempts: list[Callable[[], Proof | None]] = [
-            lambda: self.found(form, relation, _QUICK_GOALS if is_known else goals, effort.theorems),
-            lambda: self._by_methods(link),
-            lambda: self._by_methods(comparison(form, relation)) if not is_known else None,
-            lambda: self.found(form, relation, goals, effort.theorems) if is_known else None,
-        ]
-        for place, attempt in enumerate(attempts):
-            with self.sharing(1 if place == len(attempts) - 1 else 0.7):
+        searched = partial(self.found, form, relation, goals, effort.theorems)
+        attempts: list[Callable[[], Proof | None]] = [searched]
+        if effort.depth >= 3 and self._may_delegate and self._invites_methods(link):
+            as_written = partial(self._by_methods, link)
+            if is_known:
+                attempts = [partial(self.found, form, relation, _QUICK_GOALS, True), as_written, searched]
+            else:
+                attempts = [searched, as_written, partial(self._by_methods, comparison(form, relation))]
+        for attempt in attempts:
+            with self.sharing(1 if attempt is attempts[-1] else 0.7):
                 if proof := attempt():
                     return proof
         return None
+
+    def _invites_methods(self, link: Link) -> bool:
+        outer = [node for side in link[::2] for node in outside_binders(side)]
+        is_random = any(isinstance(node, Binder) and node.kind in ("E", "Var") for node in outer)
+        return any(map(_is_analytic, outer)) or (bool(self.integers) and not is_random)
 
     @contextmanager
     def sharing(self, share: float) -> Iterator[None]:
@@ -149,13 +157,7 @@ class Prover(Setting):
             self.session.budget = whole
 
     def _by_methods(self, link: Link) -> Proof | None:
-        if self.session.effort.depth < 3 or not (self.integers or any(map(_is_analytic, link.nodes))):
-            return None
-        return (
-            self._delegate(lambda reasoner: [extension.methods(link, reasoner)])[0]
-            if self._may_delegate
-            else None
-        )
+        return self._delegate(lambda reasoner: [extension.methods(link, reasoner)])[0]
 
     @property
     def _may_delegate(self) -> bool:
@@ -205,10 +207,10 @@ class Prover(Setting):
         session.note([proof] if proof else [])
         return proof is not None
 
-    def defines(self, formula: Expr) -> bool:
+    def defines(self, formula: Expr, searching: bool = False) -> bool:
         with self.session.noting() as used:
             try:
-                self.check(formula)
+                Definedness(_converges, searching).check(self, formula)
             except Unsupported:
                 return False
         self.session.note(used)
@@ -266,7 +268,8 @@ def _is_analytic(node: Expr) -> bool:
     if isinstance(node, Binder):
         return len(node.arguments) == 2 and node.kind not in ("diff", "forall", "exists")
     if isinstance(node, Binary):
-        return node.operator == "^" and node.left != Constant("e") and bool(free_names(node.right))
+        is_power = node.operator == "^" and node.left != Constant("e") and bool(free_names(node.right))
+        return is_power and not any(isinstance(each, Binder) for each in walk(node))
     return isinstance(node, Call) and node.function in _SPECIAL
 
 
@@ -305,7 +308,7 @@ class Delegate:
 
     def defined(self, formula: Expr) -> Proof | None:
         with self.prover.session.noting() as used:
-            is_defined = self.prover.defines(formula)
+            is_defined = self.prover.defines(formula, searching=True)
         return (
             Proof(ProbabilityRule.DEFINED, Link(formula, "=", formula), tuple(used)) if is_defined else None
         )

@@ -86,9 +86,8 @@ def variational(setting: Setting, extreme: Element) -> Conclusion | None:
 
 def _with_masses(scene: Scene) -> Iterator[tuple[Any, ...]]:
     setting = scene.setting
-    masses = [
-        e for form in (scene.goal, *(t.form for t in scene.truths)) for e in form.walk() if e.name == "mass"
-    ]
+    said = (truth.form for truth in scene.truths if truth.proof.rule is not ProbabilityRule.IN_RANGE)
+    masses = [element for form in (scene.goal, *said) for element in form.walk() if element.name == "mass"]
     is_spoken_of = any(
         getattr(node, "function", "") == "mass"
         for schema in setting.schemas
@@ -97,12 +96,20 @@ def _with_masses(scene: Scene) -> Iterator[tuple[Any, ...]]:
     hints = next(
         (reach.hints for reach, _ in scene.integrands if reach.family == "law" and reach.arity == 1), ("h",)
     )
-    for element in _divergences(scene.elements) if masses or is_spoken_of else ():
+    found = _divergences(scene.elements)
+    # A mean of the log ratio is a divergence even where none is named.
+    for reach, body in scene.own:
+        inner = body.element.body.element if body.element and body.element.kind == "log" else None
+        if reach.family == "law" and inner and inner.name == "mass" and inner.body != reach.ends[0]:
+            point = named(setting.within(reach).variables[0])
+            if inner.parts[1] == point and not point.names <= inner.body.names:
+                found.append(Element("call", "KL", (reach.ends[0], inner.body)))
+    for element in found if masses or is_spoken_of else ():
         yield element, Over("law", (element.body,), hints=hints)
 
 
 def log_ratio(setting: Setting, element: Element, reach: Over) -> Conclusion:
-    """The divergence is finite, so both masses are positive wherever the first law draws."""
+    """The divergence is finite, or the mean of the log is defined: so both masses are positive here."""
     inner = setting.within(reach)
     first, second = (Element("log", parts=(mass(law, inner.variables[0]),)).form for law in element.parts)
     return Conclusion(element.form, "=", setting.integral(reach, first - second))

@@ -208,6 +208,15 @@ def _unions(scene: Scene) -> Iterator[tuple[Any, ...]]:
     return ((reach, event, summed) for reach, event in events_of(scene))
 
 
+def _complements(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    """Of a probability that must be large, or whose complement is spoken of."""
+    for reach, event in events_of(scene):
+        own, other = (scene.setting.integral(reach, each) for each in (event, negated(event)))
+        is_large = len(events_of(scene)) == 1 and all(scene.goal.terms.get(m, 1) > 0 for m in own.terms)
+        if is_large or any(element in scene.near for element in other.elements):
+            yield reach, event
+
+
 def complement(setting: Setting, reach: Over, event: Form) -> Conclusion:
     return Conclusion(setting.integral(reach, event), "=", ONE - setting.integral(reach, negated(event)))
 
@@ -248,6 +257,6 @@ THEOREMS = (
     Theorem(ProbabilityRule.CHERNOFF, _rates, chernoff),
     Theorem(ProbabilityRule.GAUSSIAN, lambda scene: zip(tails_of(scene), strict=True), gaussian_tail),
     Theorem(ProbabilityRule.UNION_BOUND, _unions, union_bound),
-    Theorem(ProbabilityRule.COMPLEMENT, events_of, complement),
+    Theorem(ProbabilityRule.COMPLEMENT, _complements, complement),
     Theorem(ProbabilityRule.LAYER_CAKE, lambda scene: scene.binders("integral"), layer_cake),
 )
