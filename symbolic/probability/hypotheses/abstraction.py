@@ -84,7 +84,13 @@ class Abstraction:
         """The hypotheses about its terms alone, or those that are joined to them in so many steps."""
         leaves, chosen = set(self.leaves(form)), list(extra)
         leaves.update(*(self.leaves(truth.form) for truth in extra))
-        waiting = [truth for truth in self._known.truths_about(form) if not self._is_range(truth)]
+        truths = self._known.truths_about(form)
+        if reach > 1:
+            around = total(
+                leaf.form for truth in truths for leaf in self.leaves(truth.form) if leaf not in leaves
+            )
+            truths = [*truths, *self._known.truths_about(around)]
+        waiting = [truth for truth in truths if not self._is_range(truth)]
         for step in range(reach + 1):
             own = [(truth, self.leaves(truth.form).keys()) for truth in waiting]
             if step < reach:

@@ -35,6 +35,7 @@ class Holding(Knowledge, ABC):
         self.integers: frozenset[str] = parent.integers if parent else session.statement.integers
         self.names: frozenset[str] = parent.names if parent else frozenset()
         self.introduced: tuple[str, ...] = parent.introduced if parent else ()
+        self.numbers: tuple[str, ...] = parent.numbers if parent else ()  # those of them that are not points
         self.reach: Over | None = None  # if it was made by `within`
         self._remembered: dict[Hashable, tuple[Any, list[Proof]]] = {}
 
@@ -88,6 +89,7 @@ class Holding(Knowledge, ABC):
     def with_variable(self, stem: str, integer: bool = False) -> Self:
         child = self.child()
         child._introduce(stem, integer)
+        child.numbers += child.introduced[-1:]
         return child
 
     def _introduce(self, stem: str, integer: bool) -> Form:
@@ -103,6 +105,8 @@ class Holding(Knowledge, ABC):
         child = self.child()
         child.reach = reach
         points = [child._introduce(hint, reach.family == "integers") for hint in reach.hints]
+        if reach.family in ("integers", "interval") or reading.is_unsaid(reach):
+            child.numbers += child.variables
         for form, relation in conditions_of(reach, points):
             child.hypotheses += (comparison(form, relation),)
             child.add(form, relation, Proof(ProbabilityRule.IN_RANGE, child.hypotheses[-1]))
@@ -166,8 +170,7 @@ class Holding(Knowledge, ABC):
             return self.truths
         found, seen = list(self.truths), sockets(form)
         for schema in self.schemas:
-            nearby = [*self.introduced, *(name for name in schema.variables if name in self.names)]
-            for values in schema.values(form, seen, nearby):
+            for values in schema.values(form, seen, self.names, self.numbers):
                 found += self.once((schema, values), self._instantiated, schema, values) or ()
         return found
 

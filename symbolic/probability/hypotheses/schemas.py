@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from pacverify.formulas.random_terms import EVENTS, SPACE
-from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Number, Unknown, free_names
+from pacverify.formulas.tree import Binary, Binder, Call, Expr, Link, Name, Number, Unknown, free_names
 from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.probability.normal.forms import INFINITY, Exponent, Form, named
+from pacverify.symbolic.probability.normal.laws import draws
 from pacverify.symbolic.proof.tree import Proof
 
 # Where an argument stands: the function or kind of binder, its number of arguments, and the place.
@@ -43,9 +44,27 @@ def _shifted(node: Expr) -> tuple[str, Exponent] | None:
     return (node.name, 0) if isinstance(node, Name) else None
 
 
+def _without_idle_guards(general: General, whole: frozenset[str]) -> General:
+    """A guard s = t can be met if nothing else mentions s, and t is defined for all values."""
+
+    def is_idle(guard: Link) -> bool:
+        name = guard.left.name if isinstance(guard.left, Name) and guard.relation == "=" else ""
+        others = [
+            general.link,
+            *(each for each in general.guards if each is not guard),
+            Link(guard.right, "=", guard.right),
+        ]
+        if name not in general.variables or name in whole or any(name in link.variables for link in others):
+            return False
+        return not any(isinstance(n, Call) or getattr(n, "operator", "+") not in "+-*" for n in guard.nodes)
+
+    return general._replace(guards=tuple(guard for guard in general.guards if not is_idle(guard)))
+
+
 class Schema:
     def __init__(self, general: General, proof: Proof, whole: frozenset[str] = frozenset()) -> None:
         """`whole` are the variables that it is stated for only when they are integers."""
+        general = _without_idle_guards(general, whole)
         mentioned = {name for link in (general.link, *general.guards) for name in link.variables}
         self.general, self.proof, self.whole = general, proof, whole
         self.variables = tuple(name for name in general.variables if name in mentioned)
@@ -71,9 +90,11 @@ class Schema:
         self._names = {name for side in general.link[::2] for name in free_names(side)} & self.free
 
     def values(
-        self, form: Form, seen: dict[Socket, list[Form]], nearby: Sequence[str]
+        self, form: Form, seen: dict[Socket, list[Form]], in_force: Set[str], numbers: Sequence[str]
     ) -> Iterator[tuple[Form, ...]]:
-        """Values at which it may say something of a form. `nearby` are tried where no socket tells."""
+        """Values at which it may say something of a form. Where no socket tells, a variable is
+        tried as itself, and as each bound number.
+        """
         heads = {socket[0] for socket in seen}
         is_related = not (self._heads.isdisjoint(heads) and self._names.isdisjoint(form.names))
         if self._heads and not is_related:
@@ -82,6 +103,9 @@ class Schema:
         for name, places in self._places.items():
             found = [value - shift for _, socket, shift in places for value in seen.get(socket, ())]
             if not places and is_related:
-                found = [named(each) for each in sorted(nearby, key=name.__ne__)]
+                found = [named(each) for each in (*[name] * (name in in_force), *numbers)]
+            # A sample's law seldom stands for a prior, and a lemma is most often used as it was stated.
+            found = [value for value in found if not draws(value)] or found
+            found.sort(key=named(name).__ne__)
             choices.append(list(dict.fromkeys(found)))
         yield from itertools.islice(itertools.product(*choices), _MAX_INSTANCES)

@@ -27,6 +27,8 @@ from pacverify.symbolic.probability.search.bounding import replacements
 from pacverify.symbolic.proof.rules import ProbabilityRule, Rule
 from pacverify.symbolic.proof.tree import Evidence, Proof
 
+_RASH = 25
+
 
 class Target(NamedTuple):
     """That a form is >= 0, > 0 or = 0 under these hypotheses."""
@@ -167,7 +169,10 @@ def by_points(target: Target) -> Iterator[Move]:
             continue
         has_room = reach.family != "measure" and is_inhabited(setting, reach)
         if reach.is_bounded and has_room:
-            yield _pointwise(inner, body + divide(rest, measure(setting, reach)), relation)
+            # That an event is unlikely is seldom because it cannot happen.
+            is_rash = rest.size > 0 and len(body.terms) == 1 and any(map(is_event, body.elements))
+            move = _pointwise(inner, body + divide(rest, measure(setting, reach)), relation)
+            yield move._replace(cost=_RASH * is_rash)
         if reach.family != "law" and (rest.terms or not (reach.is_bounded and has_room)):
             if relation == ">" and setting.holds(rest, ">"):
                 yield _pointwise(inner, body, ">=")

@@ -38,7 +38,9 @@ def _tests(scene: Scene) -> Iterator[tuple[Any, ...]]:
         for reach, body in scene.integrands:
             if reach.family == "law" and reach.ends[0] == prior and setting.within(reach).holds(body, ">"):
                 yield posterior, reach, logarithm(setting.within(reach), body)
-        scale = scene.goal.powers_of(element).get(1)
+        forms = [scene.goal, *(each.body for each in scene.elements if each.kind == "event")]
+        goal = next((form for form in forms if element in form.elements), ZERO)
+        scale = goal.powers_of(element).get(1)
         for reach in dict.fromkeys(each.reach for each in scene.own):
             if (
                 reach.family == "law"
@@ -46,7 +48,7 @@ def _tests(scene: Scene) -> Iterator[tuple[Any, ...]]:
                 and scale
                 and setting.holds(scale, ">", True)
             ):
-                function = divide(-pointwise(setting, scene.goal - scale * element.form, reach)[0], scale)
+                function = divide(-pointwise(setting, goal - scale * element.form, reach)[0], scale)
                 yield posterior, _under(prior, reach), _moved(setting, function, reach, _under(prior, reach))
 
 
