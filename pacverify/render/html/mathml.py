@@ -65,7 +65,7 @@ _SPELLINGS = {
     r"\\(?:mathds|mathbbm)\b": r"\\mathbb",
     r"\\(?:nonumber|notag|allowbreak|nobreak|protect|ensuremath|xspace|displaybreak|qedhere)\b": "",
     r"\\(?:textnormal|textup|textsc|emph)\b": r"\\text",
-    r"\\coloneqq\b|: ?=": "≔",
+    r"\\coloneqq\b|(?<!\\): ?=": "≔",
     r"\\eqqcolon\b": "≕",
     r"\\sim(?![A-Za-z])": "∼",
 }
