@@ -25,10 +25,6 @@ class Bound(Function):
     summed: bool = False
 
     @property
-    def exact(self) -> tuple[str, ...]:
-        return tuple(each.name for each in self.parameters if each.exact or each.domain.whole)
-
-    @property
     def rounding(self) -> Literal["up", "nearest"]:
         """How the certified function rounds unless it is told otherwise."""
         return "up" if self.is_certificate or self.summed else "nearest"
@@ -42,9 +38,9 @@ class CertificateEntry(Bound):
 
 RISK = Parameter("risk", UNIT, 1)
 KL = Parameter("kl", NONNEGATIVE, 1)
-N = Parameter("n", Domain.of("[1, ∞)"), -1, exact=True)
-N_FROM_TWO = Parameter("n", Domain.of("[2, ∞)"), -1, exact=True)
-DELTA = Parameter("delta", OPEN_UNIT, -1, exact=True)
+N = Parameter("n", Domain.of("[1, ∞)"), -1)
+N_FROM_TWO = Parameter("n", Domain.of("[2, ∞)"), -1)
+DELTA = Parameter("delta", OPEN_UNIT, -1)
 SAMPLE = (RISK, KL, N, DELTA)
 
 IID = "the n observations are independent and identically distributed"

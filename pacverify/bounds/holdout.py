@@ -39,8 +39,8 @@ ENTRIES = register(
         (
             Parameter("mean", REAL, 1),
             Parameter("variance", Domain.of("[0, ∞)"), 1),
-            Parameter("a", REAL, -1, exact=True),
-            Parameter("b", REAL, 1, exact=True),
+            Parameter("a", REAL, -1),
+            Parameter("b", REAL, 1),
             N_FROM_TWO,
             DELTA,
         ),
@@ -67,7 +67,7 @@ ENTRIES = register(
     ),
     Bound(
         "binomial_lower",
-        (_SUCCESSES, _TRIALS, Parameter("delta", OPEN_UNIT, 1, exact=True)),
+        (_SUCCESSES, _TRIALS, Parameter("delta", OPEN_UNIT, 1)),
         UNIT,
         "the smallest p with P(X ≥ k) ≥ δ, for X ~ Binomial(n, p)",
         hypotheses=(IID, ZERO_ONE_LOSS, FIXED_PREDICTOR),

@@ -22,7 +22,7 @@ from pacverify.formulas.functions import Parameter, register
 
 _FINITE = Domain.of("[0, ∞)")
 # A grid's size is rounded up from these, so a bound jumps with them and follows no trend.
-_N, _DELTA = Parameter("n", N_FROM_TWO.domain, exact=True), Parameter("delta", OPEN_UNIT, exact=True)
+_N, _DELTA = Parameter("n", N_FROM_TWO.domain), Parameter("delta", OPEN_UNIT)
 _WU_2022 = (
     "Wu and Seldin, Split-kl and PAC-Bayes-split-kl Inequalities for Ternary Random Variables, NeurIPS 2022"
 )
@@ -40,7 +40,7 @@ ENTRIES = register(
         (
             Parameter("plus", _FINITE, 1),
             Parameter("minus", _FINITE, -1),
-            *(Parameter(name, REAL, exact=True) for name in ("a", "mu", "b")),
+            *(Parameter(name, REAL) for name in ("a", "mu", "b")),
             KL,
             N,
             DELTA,
@@ -59,9 +59,9 @@ ENTRIES = register(
         (
             Parameter("mean", REAL, 1),
             Parameter("second", _FINITE, 1),
-            Parameter("b", POSITIVE, exact=True),
+            Parameter("b", POSITIVE),
             KL,
-            Parameter("n", N.domain, exact=True),
+            Parameter("n", N.domain),
             _DELTA,
         ),
         REAL,
@@ -84,7 +84,7 @@ ENTRIES = register(
             Parameter("kl", _FINITE),
             _N,
             _DELTA,
-            *(Parameter(name, Domain.of("(1, ∞)"), exact=True) for name in ("c1", "c2")),
+            *(Parameter(name, Domain.of("(1, ∞)")) for name in ("c1", "c2")),
         ),
         UNIT,
         "risk + (1 + c1)√((e − 2)VA/n) where A/((e − 2)V) ≤ n, and otherwise risk + 2A/n. Here "
@@ -103,7 +103,7 @@ ENTRIES = register(
         (
             Parameter("previous", REAL, 1),
             *(Parameter(name, UNIT, 1) for name in ("f0", "f1", "f2")),
-            Parameter("gamma", OPEN_UNIT, exact=True),
+            Parameter("gamma", OPEN_UNIT),
             KL,
             N,
             Parameter("parts", COUNT, 1),

@@ -49,7 +49,7 @@ ENTRIES = register(
     ),
     CertificateEntry(
         "pac_bayes_lambda",
-        (*SAMPLE, Parameter("temperature", Domain.of("(0, 2)"), exact=True)),
+        (*SAMPLE, Parameter("temperature", Domain.of("(0, 2)"))),
         UNIT,
         "the PAC-Bayes-λ certificate, which holds for all 0 < λ < 2 at once",
         f"min(1, risk/(1 - temperature/2) + {KL_COMPLEXITY}/(temperature*(1 - temperature/2)))",
@@ -60,7 +60,7 @@ ENTRIES = register(
     ),
     CertificateEntry(
         "pac_bayes_catoni",
-        (*SAMPLE, Parameter("temperature", POSITIVE, exact=True)),
+        (*SAMPLE, Parameter("temperature", POSITIVE)),
         UNIT,
         "Catoni's certificate at one temperature",
         f"min(1, catoni_bound(risk, {CATONI_COMPLEXITY}, temperature))",
@@ -70,7 +70,7 @@ ENTRIES = register(
     ),
     CertificateEntry(
         "pac_bayes_catoni_geometric",
-        (*SAMPLE, Parameter("ratio", Domain.of("(1, ∞)"), exact=True)),
+        (*SAMPLE, Parameter("ratio", Domain.of("(1, ∞)"))),
         UNIT,
         "with a = ratio, the least over λ > 1/n of B_λ(risk, a(kl + log(1/δ) + 2 log(log(a²nλ)/log a))/n)",
         hypotheses=(*SETTING, "the ratio is fixed before the data are seen"),

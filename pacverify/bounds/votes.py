@@ -22,7 +22,7 @@ from pacverify.formulas.functions import Parameter, register
 
 _GIBBS, _TANDEM = Parameter("gibbs", UNIT, 1), Parameter("tandem", UNIT, 1)
 _DISAGREEMENT = Parameter("disagreement", UNIT, -1)
-_N2 = Parameter("n2", N.domain, -1, exact=True)
+_N2 = Parameter("n2", N.domain, -1)
 _AT_MOST_ONE = Domain.of("(-∞, 1]")
 
 # Where a bound needs both the voters and the pairs, each has half of δ.
@@ -85,7 +85,7 @@ ENTRIES = register(
             Parameter("disagreement", UNIT),
             Parameter("kl", KL.domain),
             Parameter("n2", COUNT),
-            Parameter("delta", DELTA.domain, exact=True),
+            Parameter("delta", DELTA.domain),
         ),
         UNIT,
         "the supremum of 1 − (1 − 2t − d)²/(1 − 2d) where d ≤ 2(√t − t), 2t + d < 1 and "
@@ -98,7 +98,7 @@ ENTRIES = register(
     ),
     CertificateEntry(
         "majority_vote_cantelli",
-        (_TANDEM, Parameter("gibbs", UNIT), KL, N, _N2, DELTA, Parameter("mu", REAL, exact=True)),
+        (_TANDEM, Parameter("gibbs", UNIT), KL, N, _N2, DELTA, Parameter("mu", REAL)),
         _AT_MOST_ONE,
         "the Chebyshev–Cantelli bound, which holds for all μ < ½ at once",
         f"min(1, (kl_inverse(tandem, {_PAIRS}) - 2*max(mu, 0)*kl_inverse_lower(gibbs, {_VOTERS})"

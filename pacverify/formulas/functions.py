@@ -14,15 +14,11 @@ from pacverify.formulas.domains import EXTENDED, NONNEGATIVE, REAL, Domain
 
 @dataclass(frozen=True)
 class Parameter:
-    """`trend` is 1 where the value never falls as this input grows, -1 where it never rises, else 0.
-
-    An `exact` input is counted or chosen, and not measured, so its printed digits are all that it has.
-    """
+    """`trend` is 1 where the value never falls as this input grows, -1 where it never rises, else 0."""
 
     name: str
     domain: Domain = EXTENDED
     trend: Literal[-1, 0, 1] = 0
-    exact: bool = False
 
 
 @dataclass(frozen=True)
