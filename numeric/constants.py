@@ -20,20 +20,27 @@ def read_constant(text: str, name: str) -> Fraction | float:
     >>> read_constant("0.05/3", "delta"), read_constant("6*10^4", "n")
     (Fraction(1, 60), Fraction(60000, 1))
     """
+    low, high = enclose_constant(text, name)
+    if low != high:
+        raise InputError(
+            f"{name} must be an exact fraction, and {shorten(text)!r} is not; give it as a decimal"
+        )
+    return low
+
+
+def enclose_constant(text: str, name: str) -> tuple[Fraction | float, Fraction | float]:
+    """Two ends that hold the value. They differ only if it is irrational, or not visibly rational."""
     with suppress(InputError):
-        return read_number(text, name)
+        return (read_number(text, name),) * 2
     shown = repr(shorten(text))
     try:
         program = Program(parse_formula(text))
         if program.names:
             raise InputError(f"{name} must be a real number, but is {shown}")
-        low, high = bounds(program.run())
+        return bounds(program.run(bits=256))
     except FormulaError as error:
         cause = "write a decimal point, and no separator of thousands" if "," in text else error.cause
         raise InputError(f"{name} must be a real number, but is {shown}: {cause}") from None
-    if low != high:
-        raise InputError(f"{name} must be an exact fraction, and {shown} is not; give it as a decimal")
-    return low
 
 
 def other_reading(text: str, name: str) -> str | None:

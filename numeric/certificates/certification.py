@@ -16,6 +16,7 @@ from pacverify.numeric.certificates import temperatures
 from pacverify.numeric.certificates.applicable import Offer, RunSetting
 from pacverify.numeric.certificates.inputs import DOMAINS, UNIT_RANGE, read_in, read_inputs, read_range
 from pacverify.numeric.certificates.results import (
+    CHECK,
     MAX_PLACES,
     SHOWN,
     Certificate,
@@ -179,12 +180,25 @@ def _certified(
         temperatures.free_optimum(sample) if setting.has_catoni else None,
         tried,
         weights,
-        (*left_out.values(), *_notes(rows, sample, setting, together)),
+        (*left_out.values(), *_doubts(sample), *_notes(rows, sample, setting, together)),
         tuple(shares),
         together,
         tuple(short(end, 40) for end in sample.loss) * (sample.loss != UNIT_RANGE),
         tuple(left_out),
     )
+
+
+def _doubts(sample: RunSample) -> Iterator[str]:
+    """Identities that hold on one sample. Inputs from different samples, as out of bag, may miss them."""
+    given = sample.inputs
+    implied = {}
+    if {"tandem", "disagreement"} <= given.keys():
+        implied["tandem + disagreement/2"] = given["tandem"] + given["disagreement"] / 2
+    if "plus" in given:
+        implied["split + plus − minus"] = given["split"] + given["plus"] - given["minus"]
+    for formula, value in implied.items():
+        if abs(value - given["risk"]) > sample.width / 100:
+            yield f"{CHECK}: on one sample the risk is {formula}, but that is {write_decimal(short(value))}."
 
 
 def _notes(rows: list[Certificate], sample: RunSample, setting: RunSetting, together: bool) -> Iterator[str]:

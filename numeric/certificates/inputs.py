@@ -8,8 +8,10 @@ from fractions import Fraction
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.printed import write_exact
 from pacverify.formulas.domains import NONNEGATIVE, OPEN_UNIT, POSITIVE, REAL, UNIT, Domain
+from pacverify.numeric.certificates.results import short
 from pacverify.numeric.certified.enclosure import Real, read_number
-from pacverify.numeric.constants import read_constant
+from pacverify.numeric.certified.rounding import Rounding
+from pacverify.numeric.constants import enclose_constant, read_constant
 
 _COUNT, _ABOVE_ONE = Domain(1, 10**30, "[]", whole=True), Domain.of("(1, ∞)")
 _MAX_HEIGHT = 10**2000  # of an input's numerator and denominator
@@ -27,12 +29,20 @@ DOMAINS = {
 }
 UNIT_RANGE = Fraction(0), Fraction(1)
 MEASURED = ("risk", "kl", "variance", "second", "plus", "minus", "tandem", "disagreement")
+# An irrational input is rounded to the side that keeps the theorem true. For a fixed choice, either does.
+_SAFE_SIDES: dict[str, Rounding] = {
+    **dict.fromkeys(
+        ("risk", "kl", "variance", "second", "plus", "tandem", "temperature", "ratio", "eta_n"), "up"
+    ),
+    **dict.fromkeys(("delta", "mc_delta", "minus", "disagreement"), "down"),
+}
+_IRRATIONAL_DIGITS = 40
 _TOGETHER = (("mc_samples", "mc_delta"), ("plus", "minus", "split"))
 
 
 def read_in(domain: Domain, number: Real, name: str) -> Fraction:
     """An exact, finite number from the domain. Text may be a constant formula."""
-    value = read_constant(number, name) if isinstance(number, str) else read_number(number, name)
+    value = _from_text(number, name) if isinstance(number, str) else read_number(number, name)
     if value not in domain or not isinstance(value, Fraction):
         wanted = f"a whole number from {domain.low} to 1e30" if domain.whole else str(domain)
         raise InputError(
@@ -41,6 +51,15 @@ def read_in(domain: Domain, number: Real, name: str) -> Fraction:
     if max(map(abs, value.as_integer_ratio())) > _MAX_HEIGHT:
         raise InputError(f"{name} must lie within 1e±2000 and have at most 2,000 digits")
     return value
+
+
+def _from_text(text: str, name: str) -> Fraction | float:
+    if name not in _SAFE_SIDES:
+        return read_constant(text, name)
+    low, high = enclose_constant(text, name)
+    side = _SAFE_SIDES[name]
+    end = high if side == "up" else low
+    return end if low == high or isinstance(end, float) else Fraction(short(end, _IRRATIONAL_DIGITS, side))
 
 
 def read_range(ends: str | Iterable[Real] | None) -> tuple[Fraction, Fraction]:

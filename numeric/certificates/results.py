@@ -16,6 +16,7 @@ from pacverify.numeric.certified.rounding import Rounding, round_value
 
 SHOWN = 6  # significant digits of a temperature, a cost or a share
 MAX_PLACES = 1_000
+CHECK = "Check the inputs"  # how a note that doubts them starts
 
 
 @dataclass(frozen=True)

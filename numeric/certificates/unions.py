@@ -64,7 +64,10 @@ def _choice(name: str, rule: Real) -> UnionChoice:
     kind, _, number = (
         (part.strip() for part in rule.rpartition(":")) if isinstance(rule, str) else ("", "", rule)
     )
-    symbol, place = f"{kind or 'count'}_{re.sub('[^A-Za-z0-9]', '_', name)}", f"union {shorten(name)}"
+    symbol, place = (
+        f"{kind or 'count'}_{re.sub('[^A-Za-z0-9]', '_', name.encode('ascii', 'backslashreplace').decode())}",
+        f"union {shorten(name)}",
+    )
     if kind == "weight":
         weight = read_in(Domain.of("(0, 1]"), number, f"the weight of {place}")
         return UnionChoice(name, f"weight {weight}", 1 / weight, f"(1/{symbol})", symbol, weight)

@@ -96,6 +96,9 @@ def _question(options: dict[str, Any]) -> None:
     for name in DOMAINS:
         if options[name] is not None and (doubt := other_reading(options[name], name)):
             _warn(doubt)
+    for rule in options["union"]:
+        if doubt := other_reading(rule.partition("=")[2], "union"):
+            _warn(doubt)
 
 
 def certify(class_file: str | None, **options: Any) -> Certificates:

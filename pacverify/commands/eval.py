@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @click.command("eval", cls=FormulaCommand)
 @click.argument("formula")
-@set_option("Give a variable an exact value, such as 0.05 or 1/300. Repeatable.")
+@set_option("Give a variable a value, such as 0.05, 1/300 or log(2). Repeatable.")
 @digits_option(50)
 @round_option()
 @format_option("text", "json")
@@ -42,20 +42,24 @@ def command(
     """
     from pacverify.core.findings import SCHEMA
     from pacverify.formulas.plain import parse_formula
-    from pacverify.formulas.tree import Name, free_names, walk
+    from pacverify.formulas.tree import Name, free_names, substitute, walk
     from pacverify.numeric.certified.enclosure import read_values, settle
     from pacverify.numeric.certified.program import Program
-    from pacverify.numeric.constants import other_reading, read_constant
+    from pacverify.numeric.constants import enclose_constant, other_reading
     from pacverify.render.values import plus_or_minus, unsafe_rounding, why_unsettled
     from pacverify.symbolic.resolving import read_formula
 
     texts = assignments("--set", settings)
-    values = read_values({name: read_constant(text, name) for name, text in texts.items()})
+    ends = {name: enclose_constant(text, name) for name, text in texts.items()}
+    given = read_values({name: low for name, (low, _) in ends.items()})
+    # An irrational value is written into the formula, so that it is known to any precision.
+    inexact = {name: parse_formula(texts[name]) for name, (low, high) in ends.items() if low != high}
+    values = {name: value for name, value in given.items() if name not in inexact}
     for doubt in filter(None, map(other_reading, texts.values(), texts)):
         click.echo(doubt, err=True)
-    program, written = Program(read_formula(formula, values)), parse_formula(formula)
+    program, written = Program(substitute(read_formula(formula, values), inexact)), parse_formula(formula)
     names = free_names(written)
-    for name in values.keys() - names:
+    for name in given.keys() - names:
         raise InputError(f"--set {name}: the formula has no such variable{suggestion(name, names)}")
     for node in walk(written):
         if isinstance(node, Name) and node.name in program.names and node.name not in values:
@@ -64,8 +68,8 @@ def command(
     with quoting(formula):
         result = settle(program, values, digits, rounding)
     if output_format == "json":
-        ends = {"low": str(result.low), "high": str(result.high)}
-        say(json.dumps({"schema": SCHEMA, "value": str(result), **ends, "settled": result.settled}))
+        outer = {"low": str(result.low), "high": str(result.high)}
+        say(json.dumps({"schema": SCHEMA, "value": str(result), **outer, "settled": result.settled}))
     else:
         say(str(result) if result.settled else plus_or_minus(result))
     if not result.settled:

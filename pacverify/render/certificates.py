@@ -65,6 +65,8 @@ def _setting(result: Certificates) -> list[str]:
             f"Monte Carlo correction for {inputs['mc_samples']} draws: risk {inputs['risk']} becomes {risk}"
         )
     others = "".join(f", {name} {value}" for name, value in inputs.items() if name not in _SHOWN_APART)
+    if result.loss_range:
+        others += ", loss in [{}, {}]".format(*map(write_decimal, result.loss_range))
     return [
         *lines,
         f"Empirical risk {risk}{f', KL {kl} nats' * ('kl' in inputs)}{others}, n = {inputs['n']}, {failure}",

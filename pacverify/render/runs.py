@@ -21,7 +21,7 @@ from pacverify.formulas.names import canonical
 from pacverify.formulas.tree import Name
 from pacverify.formulas.typeset import to_latex
 from pacverify.numeric.certificates.inputs import MEASURED
-from pacverify.numeric.certificates.results import DeltaShare, short, write_decimal
+from pacverify.numeric.certificates.results import CHECK, DeltaShare, short, write_decimal
 from pacverify.numeric.certificates.runs import CertifiedRuns
 from pacverify.render.terminal import aligned
 
@@ -38,7 +38,8 @@ def notes_on(table: CertifiedRuns) -> list[str]:
     notes = [
         f"{run.place}: {note}"
         for run, result in zip(table.runs, table.results, strict=True)
-        for note in result.notes[: len(result.left_out)]
+        for note in result.notes
+        if note.startswith((CHECK, *result.left_out))
     ]
     if labels := table.runs[0].labels:
         notes.append(f"Kept as labels, and used in no bound: {', '.join(labels)}.")

@@ -61,3 +61,11 @@ def test_an_indexed_name_is_refused(cli):
     status, _, err = cli("eval", "sum(x[i], i, 1, 3)")
     assert status == 2
     assert "only in claims" in err
+
+
+def test_an_irrational_setting_has_every_digit(cli):
+    assert cli("eval", "x + 1", "--set", "x=sqrt(2)", "--digits", 200) == cli(
+        "eval", "sqrt(2) + 1", "--digits", 200
+    )
+    assert cli("eval", "diff(x^3, x)", "--set", "x=sqrt(2)/7", "--digits", 4).out == "0.1224\n"
+    assert cli("eval", "limit(exp(-k/n), n, oo)", "--set", "k=oo").out == "0\n"

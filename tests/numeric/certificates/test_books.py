@@ -138,3 +138,18 @@ def test_results_are_brief_and_render_in_a_notebook():
         assert "in all" in shown._repr_html_()
     assert "not attained" in numeric.catoni_infimum(0, 1)._repr_html_()
     assert numeric.evaluate("exp(-100)", digits=3)._repr_latex_() == r"$3.72 \times 10^{-44}$"
+
+
+def test_an_irrational_input_is_rounded_to_its_safe_side():
+    inputs = certificates("0.1", "log(20)", 100, "exp(-3)").inputs
+    assert 0 < Decimal(inputs["kl"]) - numeric.evaluate("log(20)").high < 1e-38
+    assert 0 < numeric.evaluate("exp(-3)").low - Decimal(inputs["delta"]) < 1e-38
+    with pytest.raises(InputError, match="exact fraction"):
+        certificates("0.1", 1, "sqrt(200)", "0.05")
+
+
+def test_inputs_that_disagree_are_questioned(cli):
+    assert not any("Check" in note for note in certificates(*SAMPLE, **VOTE, **SPREAD).notes)
+    assert "but that is 0.15915" in certificates("0.2", *SAMPLE[1:], **VOTE).notes[0]
+    flags = "--risk 0.1 --kl 1 --n 100 --delta 0.05 --union priors=1.000"
+    assert "if 1000 is meant" in cli("bound", *flags.split()).err

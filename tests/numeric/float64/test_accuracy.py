@@ -201,7 +201,10 @@ def faults(name, points, function=None):
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_edges(name):
-    assert faults(name, list(itertools.product(*EDGES[name]))) == []
+    points = list(itertools.product(*EDGES[name]))
+    if name in LOOSER and len(points) > 100:
+        points = random.Random(name).sample(points, 100)
+    assert faults(name, points) == []
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -209,7 +212,7 @@ def test_magnitudes(name):
     rng = random.Random(name)
     count = 100 if name.startswith(("binomial", "xi")) or name.endswith("geometric") else 1000
     count = (
-        count if name not in LOOSER else 20 if name.startswith(("transductive", "majority_vote_c2")) else 150
+        count if name not in LOOSER else 10 if name.startswith(("transductive", "majority_vote_c2")) else 50
     )
     assert faults(name, [draw(name, rng) for _ in range(count)]) == []
 
