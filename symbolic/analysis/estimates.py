@@ -112,7 +112,7 @@ def _using(goal: Link, bound: Proof, reasoner: Reasoner) -> Proof:
     if positive := reasoner.quickly(Link(term, ">", number(0))) or reasoner.quickly(
         Link(term, ">=", number(0))
     ):
-        known.append(positive)
+        known.append(positive.silenced())
     links = tuple(proof.conclusion._replace(left=v) for proof in known)
     general = got(inner.assuming(*links).quickly(rewritten(goal, term, v)))
     case = Proof(ScalarRule.CASE, general.conclusion, (general,), hypotheses=links)
@@ -173,7 +173,8 @@ def against_an_integral(term: Binder, reasoner: Reasoner) -> list[Proof]:
     links = [relation(f"s {above} f + B - A", **parts), relation(f"s {below} C - A", **parts)]
     if not infinity(high):
         links.append(relation(f"s {below} g + B - A", g=term.at(high), **parts))
-    return [Proof(AnalysisRule.BY_AN_INTEGRAL, link, tuple(premises)) for link in links]
+    tidy = (link._replace(right=reasoner.simplified(link.right)) for link in links)
+    return [Proof(AnalysisRule.BY_AN_INTEGRAL, link, tuple(premises)) for link in tidy]
 
 
 def _witnesses(term: Binder, goal: Link, reasoner: Reasoner) -> Iterator[Proof]:
