@@ -26,9 +26,10 @@ def allowance(operations: float = MAX_OPERATIONS) -> Iterator[None]:
 def spend(operations: float) -> None:
     account = _LEFT.get()
     assert account is not None
-    account[0] -= operations * max(1.0, (current_bits() / 500) ** 2)
-    if account[0] < 0:
+    cost = operations * max(1.0, (current_bits() / 500) ** 2)
+    if cost > account[0]:
         raise LimitError(
             f"a sum, product, integral or optimum may take at most {MAX_OPERATIONS:,} operations; "
             "take fewer terms, or ask for fewer digits"
         )
+    account[0] -= cost

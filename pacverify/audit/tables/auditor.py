@@ -34,7 +34,9 @@ from pacverify.core.escaping import one_line
 from pacverify.core.files import file_name
 from pacverify.core.findings import Finding, Progress, Report, Verdict
 from pacverify.core.tables.rows import Known
+from pacverify.numeric.binders.work import allowance
 
+_FITTING_OPERATIONS = 200_000  # in sums and integrals, for all fits together: they try n up to 10¹²
 _PROGRESS_STEP = 1_000
 
 
@@ -205,7 +207,9 @@ def _audit(
     findings: list[Finding] = []
     cases: dict[int, PrintedBound] = {}
     for case in reading.bounds():
-        finding = judge(case, spec.tolerance, path)
+        # A bound is evaluated many times, so its sums and integrals share one limit on work.
+        with allowance():
+            finding = judge(case, spec.tolerance, path)
         if isinstance(case, PrintedBound):
             cases[len(findings)] = case
         findings.append(finding)
@@ -224,5 +228,6 @@ def _audit(
             f"{others} unsafe bound does not follow under this formula; another theorem may justify it."
         )
     if explain:
-        notes += explaining.explain(cases, findings, spec.tolerance)
+        with allowance(_FITTING_OPERATIONS):
+            notes += explaining.explain(cases, findings, spec.tolerance)
     return Report(tuple(findings), tuple(notes))

@@ -6,6 +6,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 
+from pacverify import audit_table
 from pacverify.core.errors import FormulaError, LimitError
 from pacverify.formulas.plain import parse_formula
 from pacverify.numeric import evaluate
@@ -127,3 +128,10 @@ def test_an_enclosure_holds_the_value_for_every_input_in_a_box(formula):
             assert low <= last
             assert first <= high
         assert high - low < (1e-9 + 200 * width) * (1 + abs(high))
+
+
+def test_an_audit_that_solves_for_the_end_of_a_sum_comes_to_an_end(tmp_path):
+    path = tmp_path / "bounds.csv"
+    path.write_text("id,reported,n\na,1.55,10\nb,1.40,10\n")
+    report = audit_table(path, formula="sum(1/k^2, k, 1, n)")
+    assert [finding.verdict.value for finding in report.findings] == ["consistent", "unsafe"]
