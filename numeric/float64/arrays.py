@@ -73,6 +73,11 @@ def outward(exact: Fraction | Decimal, direction: int) -> float:
     return math.nextafter(nearest, direction * math.inf) if inside else nearest
 
 
+def unrepeated(block: Array) -> Array:
+    """One element, if the block is one number that was broadcast. That saves a logarithm for each."""
+    return block[:1] if block.strides == (0,) else block
+
+
 def plain_numbers(*arguments: object) -> bool:
     """Whether `math` can take them, which is far quicker than NumPy on one element."""
     return all(isinstance(argument, (float, int)) for argument in arguments)

@@ -14,6 +14,7 @@ from pacverify.numeric.float64.arrays import (
     round_up,
     round_up_float,
     routine,
+    unrepeated,
 )
 from pacverify.numeric.float64.inverse import quick_expm1, quick_log1p
 from pacverify.numeric.solvers import float_root
@@ -70,7 +71,7 @@ def geometric(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
     log_product = np.log(n * temperature)
     if not log_product.max() < np.inf:
         log_product = np.where(log_product < np.inf, log_product, np.log(n) + np.log(temperature))
-    return bound(r, cost + 2 * np.log(2 + log_product / np.log(ratio)), n / ratio, temperature)
+    return bound(r, cost + 2 * np.log(2 + log_product / np.log(unrepeated(ratio))), n / ratio, temperature)
 
 
 def best_temperature(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
@@ -79,17 +80,18 @@ def best_temperature(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
     The minimiser is the one point past which the bound is below 1 and h is positive. Newton's method in log λ
     finds it for ordinary inputs, and bisection for the rest.
     """
-    log_ratio, unit = np.log(ratio), 2 * ratio / n
+    log_ratio, unit = np.log(unrepeated(ratio)), 2 * ratio / n
     offset, base = 2 * log_ratio + np.log(n), cost / 2 - np.log(log_ratio)
     rough = [each.astype(np.float32) for each in (r, offset, base, unit)]
     x = _start(*rough)
-    for _ in range(2):
-        x -= _newton(x, *rough)
-    x = x.astype(np.float64)
+    first = _newton(x, *rough)
+    x = (x - first / (1 - first)).astype(np.float64)  # h grows about as λ², which gives Halley's correction
     step = _newton(x, r, offset, base, unit)
     x -= step
     slow = np.flatnonzero(~(abs(step) < _CLOSE))
-    for _ in range(4 * bool(slow.size)):
+    for _ in range(5):
+        if not slow.size:
+            break
         step[slow] = _newton(*(each[slow] for each in (x, r, offset, base, unit)))
         x[slow] -= step[slow]
         slow = slow[abs(step[slow]) > _CLOSE]

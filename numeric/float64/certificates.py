@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 
 from pacverify.numeric.float64 import catoni, inverse
-from pacverify.numeric.float64.arrays import Array, blockwise, elementwise, plain_numbers, round_up, routine
+from pacverify.numeric.float64.arrays import (
+    Array,
+    blockwise,
+    elementwise,
+    plain_numbers,
+    round_up,
+    routine,
+    unrepeated,
+)
 from pacverify.numeric.solvers.float_root import Floats
 
 _HUGE = 1e300
@@ -85,7 +93,7 @@ def pac_bayes_catoni_geometric(risk: Array, kl: Array, n: Array, delta: Array, r
     >>> round(pac_bayes_catoni_geometric(0.1, 5, 1000, 0.05, 1.1), 10)
     0.1665046864
     """
-    return catoni.geometric(risk, kl - np.log(delta), n, ratio)
+    return catoni.geometric(risk, kl - np.log(unrepeated(delta)), n, ratio)
 
 
 def complexity_up(kl: Array, n: Array, delta: Array, factor: Array | float) -> Array:
