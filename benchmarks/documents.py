@@ -65,7 +65,7 @@ def seconds(work: Callable[[str], object], text: str) -> float:
 
 
 def audit(text: str) -> object:
-    return audit_document(text=text)
+    return audit_document(text=text, only="arithmetic")
 
 
 def main() -> None:

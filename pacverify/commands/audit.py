@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import click
 
@@ -60,6 +60,13 @@ class _Audit(NamedTuple):
 @click.option("--on", metavar="HEADING[=HEADING]", help="With --join: the column of labels, here and there.")
 @click.option("--spec", metavar="FILE", help="A TOML file of constants, groups of rows and bounds.")
 @click.option("--no-explain", is_flag=True, help="Do not look for what would fit a table's mismatches.")
+@click.option("--only", type=click.Choice(("arithmetic", "steps")), help="One of a document's two checks.")
+@click.option(
+    "--claim", metavar="[FILE:]LINE", help="Print a document's step there as a claim file for prove."
+)
+@click.option(
+    "--workers", type=click.IntRange(1, 1024), help="Processes for a document.  [default: all cores]"
+)
 @click.option("--allow-empty", is_flag=True, help="Exit with 0, not 3, when nothing could be checked.")
 @verbose_option("List every finding.")
 @format_option("text", "json", "markdown", "github", "html")
@@ -69,12 +76,15 @@ def command(
     settings: tuple[str, ...],
     columns: tuple[str, ...],
     no_explain: bool,
+    only: Literal["arithmetic", "steps"] | None,
+    claim: str | None,
+    workers: int | None,
     allow_empty: bool,
     verbose: bool,
     output_format: str,
     **options: Any,
 ) -> int:
-    """Check the bounds in a results table, or the arithmetic in a document.
+    """Check the bounds in a results table, or the derivations and arithmetic in a document.
 
     CSV, TSV, xlsx, JSON Lines and PDF files are tables; with no options, a PDF is only surveyed. Text,
     Markdown, LaTeX and notebook files, folders and - (standard input) are documents, unless --as table, a
@@ -102,6 +112,10 @@ def command(
     if not tables and (unused := [name for name, value in options.items() if value]):
         flag = {"constants": "set", "columns": "column"}.get(unused[0], unused[0])
         raise InputError(f"--{flag} is for tables, and {paths[0]} is read as a document; give --as table")
+    if not documents and (only or claim):
+        raise InputError(
+            f"--{'only' if only else 'claim'} is for documents, and {paths[0]} is read as a table"
+        )
     audits = []
     for path in tables:
         from pacverify.audit.tables.auditor import audit_table
@@ -118,7 +132,13 @@ def command(
         from pacverify.audit.documents.auditor import audit_document
 
         name = ", ".join(documents) if len(documents) < 4 else f"{len(documents)} documents"
-        report = audit_document(*documents)
+        with staged_progress() as bar:
+            report = audit_document(*documents, only=only, workers=workers, progress=bar)
+        if claim:
+            from pacverify.render.documents import claim_file
+
+            click.echo(claim_file(report, claim), nl=False)
+            return 0
         if report.exit_status != 3 or documents != carriers:
             audits.append(_Audit(name, _with_pointers(report, documents, carriers), False))
     _show(audits, output_format, verbose)

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import for_terminal, one_line
 from pacverify.core.findings import FAILURES, Finding, Report, Verdict
 from pacverify.render.terminal import say, tally, terminal_width
 
-_SHOWN = (Verdict.WRONG, Verdict.INHERITED)
-_LEVELS = {**dict.fromkeys(FAILURES, "error"), Verdict.INHERITED: "warning", Verdict.LOOSE: "notice"}
-_MOST_NOTES = 5
+_SHOWN = (Verdict.WRONG, Verdict.INHERITED, Verdict.QUERY)
+_LEVELS = {
+    **dict.fromkeys(FAILURES, "error"),
+    **dict.fromkeys((Verdict.INHERITED, Verdict.QUERY), "warning"),
+    Verdict.LOOSE: "notice",
+}
+_REPEATED = re.compile(r"nothing could be checked$|was not found$")
+_MOST_ALIKE = 4  # notes of one such kind
 
 
 def show_documents(report: Report, *, verbose: bool) -> None:
-    """Each slip with its source; with `verbose`, a line for every other step too. Then the counts."""
+    """Each slip and query with its source; with `verbose`, a line for every other step. Then the counts."""
     for finding in report.findings:
         if finding.verdict in _SHOWN:
             say(_headline(finding), verdict=finding.verdict, wrap=4)
@@ -23,17 +33,50 @@ def show_documents(report: Report, *, verbose: bool) -> None:
             say(f"  {gutter} | {carets}\n")
         elif verbose:
             say(f"{_headline(finding)} [{_step(finding)}]", verdict=finding.verdict, wrap=4)
-    notes = report.notes if verbose or len(report.notes) <= _MOST_NOTES else report.notes[: _MOST_NOTES - 1]
-    for note in notes:
+    for note in report.notes if verbose else _shortened(report.notes):
         say(one_line(note), wrap=4)
-    if len(notes) < len(report.notes):
-        say(f"and likewise {len(report.notes) - len(notes):,} more documents")
     summary = report.summary
-    unchecked = summary.pop(Verdict.UNCHECKED, 0)
+    unchecked, assumed = summary.pop(Verdict.UNCHECKED, 0), summary.pop(Verdict.ASSUMED, 0)
     checked = sum(summary.values())
     counts = f"{checked:,} step{'s' * (checked != 1)} checked" + (f" ({tally(summary)})" if checked else "")
+    counts += f", {assumed:,} assumed" * bool(assumed)
     hint = "; --verbose lists them, with reasons" if unchecked and not verbose else ""
     say(f"{counts}, {unchecked:,} unchecked{hint}", wrap=0)
+
+
+def _shortened(notes: Sequence[str]) -> Iterator[str]:
+    """A folder may hold hundreds of files with nothing to check."""
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for note in notes:
+        kinds[repeated[0] if (repeated := _REPEATED.search(note)) else note].append(note)
+    for kind, alike in kinds.items():
+        shown = alike if len(alike) <= _MOST_ALIKE + 1 else alike[:_MOST_ALIKE]
+        yield from shown
+        if more := len(alike) - len(shown):
+            yield f"and likewise {more:,} more {'documents' if kind.startswith('nothing') else 'files'}"
+
+
+def claim_file(report: Report, place: str) -> str:
+    """The unsettled steps whose relation sign stands at LINE or FILE:LINE, as a claim file."""
+    name, _, line = place.rpartition(":")
+    if not line.isdecimal():
+        raise InputError(
+            f"--claim takes a line, or a file and a line such as main.tex:120, not {shorten(place)}"
+        )
+    there = [
+        finding
+        for finding in report.findings
+        if str(finding.details.get("relation_line")) == line
+        and f"/{finding.path}".endswith(name and f"/{name}")
+    ]
+    if not (
+        entries := [
+            f"# {one_line(one.id)}\n{one.details['claim']}" for one in there if "claim" in one.details
+        ]
+    ):
+        why = f"{there[0].verdict}: {there[0].message}" if there else "no relation sign stands there"
+        raise InputError(f"{shorten(place)} has no step to print as a claim ({why})")
+    return "\n".join(entries)
 
 
 def _fitted(source: str, carets: str, room: int) -> tuple[str, str]:

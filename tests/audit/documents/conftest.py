@@ -10,6 +10,6 @@ def audit(tmp_path):
     def run(text, suffix=".md"):
         path = tmp_path / f"notes{suffix}"
         path.write_text(text, encoding="utf-8")
-        return audit_document(path).findings
+        return audit_document(path, only="arithmetic").findings
 
     return run

@@ -12,7 +12,7 @@ EXAMPLE = Path(__file__).parents[3] / "examples" / "notes.md"
 
 
 def test_the_report_reads_like_a_compilers(cli):
-    status, out, _ = cli("audit", EXAMPLE)
+    status, out, _ = cli("audit", EXAMPLE, "--only", "arithmetic")
     lines = out.splitlines()
     assert status == 1
     assert lines[0] == f"{EXAMPLE}:10:5: wrong: 14.5 + 7.947 is 22.447, not 21.447"
@@ -24,7 +24,7 @@ def test_the_report_reads_like_a_compilers(cli):
 def test_nothing_checked_is_not_a_pass(cli, tmp_path):
     path = tmp_path / "empty.md"
     path.write_text("Here $x + y = 2z$.")
-    status, out, _ = cli("audit", path, "--verbose")
+    status, out, _ = cli("audit", path, "--verbose", "--only", "arithmetic")
     assert status == 3
     assert "unchecked: x has no value [x + y = 2z]" in out
     assert "nothing could be checked" in out

@@ -17,7 +17,7 @@ def outline(findings):
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
 def test_a_sound_document_is_quiet(path):
-    report = audit_document(path)
+    report = audit_document(path, only="arithmetic")
     assert report.exit_status == 0
     assert sum(f.verdict != "unchecked" for f in report.findings) >= FEWEST_CHECKED[path.name]
 
@@ -26,7 +26,7 @@ def test_a_sound_document_is_quiet(path):
 def test_a_changed_result_is_caught_on_its_line(path, audit):
     lines = path.read_text(encoding="utf-8").split("\n")
     missed = []
-    results = [f for f in audit_document(path).findings if f.printed and f.low]
+    results = [f for f in audit_document(path, only="arithmetic").findings if f.printed and f.low]
     for finding in results:
         index, end = finding.details["end_line"] - 1, finding.details["end_column"]
         start = lines[index].rfind(finding.printed, 0, end + 1)
@@ -53,7 +53,7 @@ def test_the_way_of_saving_changes_nothing(tmp_path, audit, encoding, line_end):
     ]
     path = tmp_path / "saved.md"
     path.write_bytes(text.replace("\n", line_end).encode(encoding))
-    assert outline(audit_document(path).findings) == expected
+    assert outline(audit_document(path, only="arithmetic").findings) == expected
 
 
 @pytest.mark.parametrize("as_lines", [True, False])
@@ -69,6 +69,6 @@ def test_a_notebook_is_read_by_its_markdown_cells(tmp_path, as_lines):
     }
     path = tmp_path / "notes.ipynb"
     path.write_text(json.dumps(notebook, indent=1))
-    fine, slip = audit_document(path).findings
+    fine, slip = audit_document(path, only="arithmetic").findings
     assert (fine.verdict, slip.verdict, slip.details["cell"]) == ("consistent", "wrong", 2)
     assert path.read_text().split("\n")[slip.line - 1][slip.column - 1 :].startswith("\\\\frac38")

@@ -1,0 +1,106 @@
+"""What a whole document shows of its letters: which are numbers, which are convex, which are told apart."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from pacverify.audit.documents.context.assertions import Assertion
+from pacverify.audit.documents.context.cues import denies
+from pacverify.audit.documents.context.sentences import Sentence
+from pacverify.audit.documents.notation.tokens import Token, Tokens, every
+
+_SHAPE = r"(convex|concave|increasing)"
+_SHAPE_BEFORE = re.compile(rf"\b{_SHAPE}(?: function| map)?$")
+_SHAPE_AFTER = re.compile(
+    rf"^(?:is |be |an? )(?:an? |strictly |measurable |continuous |differentiable )*{_SHAPE}\b"
+)
+_SETS_A_TASK = re.compile(
+    r"true or|whether|\?|student|consider the (?:claim|statement)|suppose|assume|throughout"
+)
+
+
+class Usage:
+    def __init__(self, sentences: list[Sentence], assertions: list[Assertion]) -> None:
+        self._numbers: set[str] = set()
+        self._functions: set[str] = set()
+        self._shapes: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._doubted = {
+            sentence.paragraph
+            for sentence in sentences
+            if denies(sentence.words) or _SETS_A_TASK.search(sentence.words)
+        }
+        self._spellings: dict[tuple[str, int], set[tuple[str, ...]]] = defaultdict(set)
+        for one in assertions:
+            for side in one.clause.sides:
+                self._count(side)
+            if one.standing == "definition" or one.introduces:
+                name = one.clause.sides[0]
+                self._spellings[_symbol(name)].add(_indices(name))
+        for sentence in sentences:
+            self._find_shapes(sentence)
+
+    def _count(self, tokens: Tokens) -> None:
+        for index, token in enumerate(tokens):
+            following = tokens[index + 1] if index + 1 < len(tokens) else None
+            is_applied = following is not None and following.is_group("(", "[")
+            if token.kind == "name" and not token.below:
+                if following and is_applied and not any(one.is_sign("+", "-") for one in following.inside):
+                    is_simple = (
+                        sum(one.kind == "name" for one in following.inside) == 1
+                        and len(following.inside) == 1
+                    )
+                    self._functions.update(
+                        [token.letter] * (is_simple or any(one.is_sign(",", "|") for one in following.inside))
+                    )
+                elif not is_applied and not any(one.is_sign(",", "|", "‖") for one in tokens):
+                    self._numbers.add(token.letter)
+            is_argument = index > 0 and token.kind == "group" and len(token.inside) == 1
+            for part in () if is_argument else (*token.parts, token.above):
+                self._count(part)
+
+    def factors(self, letters: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(one for one in letters if one in self._numbers and one not in self._functions))
+
+    def telling_apart(self, name: Tokens) -> tuple[str, ...]:
+        """The subscripts in which two definitions of one symbol differ, as those of R_S and R_D."""
+        return _indices(name) if len(self._spellings[_symbol(name)]) > 1 else ()
+
+    def is_doubted(self, sentence: Sentence) -> bool:
+        """Whether its paragraph, or one beside it, denies something or sets a task."""
+        return not self._doubted.isdisjoint(range(sentence.paragraph - 1, sentence.paragraph + 2))
+
+    def _find_shapes(self, sentence: Sentence) -> None:
+        if not re.search(_SHAPE, sentence.words) or denies(sentence.words):
+            return
+        subject: Token | None = None
+        for index, mention in enumerate(sentence.mentions):
+            first = mention.clause.sides[0]
+            # In f: X → R, the clauses after the colon are still about f.
+            subject = subject if mention.before == ":" else first[0] if len(first) == 1 else None
+            following = next((later.before for later in sentence.mentions[index + 1 :]), sentence.after)
+            said = _SHAPE_BEFORE.search(mention.before) or _SHAPE_AFTER.match(following)
+            if said and subject and subject.kind == "name" and subject.is_plain:
+                self._shapes[subject.value].append((sentence.start, said[1]))
+
+    def shapes(self, step: Assertion, letters: Iterable[str]) -> frozenset[str]:
+        """Such as "convex:f", from the last thing said of f in the step's own theorem, proof or section."""
+        places = [(part.start, part.end) for part in (step.part, *step.part.proves[:1])]
+        found = {
+            letter.lstrip("\\"): shape
+            for letter in letters
+            for offset, shape in self._shapes.get(letter, ())
+            if offset <= step.sentence.start and any(start <= offset + 1 < end for start, end in places)
+        }
+        return frozenset(f"{shape}:{letter}" for letter, shape in found.items())
+
+
+def _symbol(name: Sequence[Token]) -> tuple[str, int]:
+    return (name[0].letter, len(name)) if name else ("", 0)
+
+
+def _indices(name: Sequence[Token]) -> tuple[str, ...]:
+    return tuple(
+        token.letter for one in name[:1] for token in every((*one.below, *one.above)) if token.kind == "name"
+    )

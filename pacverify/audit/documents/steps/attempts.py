@@ -1,0 +1,156 @@
+"""One try at proving a goal, by the general engine or as a claim about real variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from pacverify.audit.documents.steps.guidance import Scout
+from pacverify.audit.documents.steps.problems import Posed, Premise
+from pacverify.audit.documents.steps.unfolding import Unfolded, definitions_of
+from pacverify.formulas.events import ZERO
+from pacverify.formulas.random_terms import APPLY, OUTCOME
+from pacverify.formulas.roles import placed
+from pacverify.formulas.tree import Call, Expr, Link, Name, Unknown, free_names
+from pacverify.symbolic.claims.statement import General
+from pacverify.symbolic.probability.entailment import can_hold, entail
+from pacverify.symbolic.processes.pool import JobFailed, run_apart
+from pacverify.symbolic.proof.tree import Proof
+
+_MAX_SEARCHED = 70  # nodes
+_MAX_TRIES = 3
+_SECONDS = 60  # far beyond the worker's own count of steps: it only stops one that is stuck
+
+
+class Shown(NamedTuple):
+    proof: Proof
+    used: tuple[Premise, ...]
+    rules: tuple[str, ...] = ()
+    granted: tuple[Link, ...] = ()
+
+
+class Tried(NamedTuple):
+    shown: Shown | None = None
+    leftover: Link | None = None
+    point: dict[str, Expr] | None = None  # at which the goal is certified to be false
+    is_robust: bool = False
+    seems_true: bool = False
+
+
+def by_engine(
+    goal: Link, premises: Sequence[Premise], posed: Posed, hints: frozenset[str], effort: int
+) -> Tried:
+    """Effort 0 is tried first, since it is quick."""
+    facts = [one.fact for one in premises]
+    for level in range(effort + 1):
+        answer = entail(goal, facts, hints=hints, effort=level, integers=posed.integers)
+        if answer.proof:
+            used = tuple(premises[number] for number in answer.used)
+            if not _are_consistent(used, answer.granted, posed):
+                break
+            return Tried(Shown(answer.proof, used, answer.rules, answer.granted))
+    return Tried(leftover=answer.leftover)
+
+
+def _are_consistent(used: Sequence[Premise], granted: Sequence[Link], posed: Posed) -> bool:
+    """One definition of a new symbol always can hold."""
+    if (
+        len(used) == 1
+        and used[0] in definitions_of(posed)
+        and not granted
+        and not isinstance(used[0].fact.link.left, Call)
+    ):
+        return True
+    return not used or can_hold([one.fact for one in used], granted, integers=posed.integers, goal=posed.goal)
+
+
+def guided(scout: Scout, hints: frozenset[str]) -> Tried:
+    """Try the premises of each plan under which the goal seems to hold."""
+    posed, goal = scout.posed, scout.posed.goal
+    seems_true, searched = not scout.trials, False
+    for plan in islice(scout.promising(goal), _MAX_TRIES):
+        premises = scout.with_ranges(scout.premises(plan, goal), goal)
+        searching = not searched and is_worth_a_search(goal, premises, hints)
+        tried = by_engine(goal, premises, posed, hints, int(searching))
+        if tried.shown or (tried := _with_signs(goal, premises, posed, tried.leftover)).shown:
+            return tried
+        seems_true, searched = True, searched or searching
+    # A premise may fit only after some algebra, which the trials do not see.
+    own = _quantities(goal.left) | _quantities(goal.right)
+    close = [
+        one
+        for one in posed.premises
+        if one not in scout.ranges
+        and set() < _quantities(one.fact.link.left) | _quantities(one.fact.link.right) <= own
+    ][:2]
+    if (close or not scout.trials) and not unexplained(goal, scout.with_ranges(close, goal)):
+        return by_engine(goal, scout.with_ranges(close, goal), posed, hints, 0)._replace(
+            seems_true=seems_true
+        )
+    return Tried(seems_true=seems_true)
+
+
+def is_worth_a_search(goal: Link, premises: Sequence[Premise], hints: frozenset[str]) -> bool:
+    """No rule relates a quantity that only one side has, and none but a named one a large formula."""
+    size = len(goal.nodes) + sum(len(one.fact.link.nodes) for one in premises)
+    return not unexplained(goal, premises) and size <= _MAX_SEARCHED * (1 + bool(hints))
+
+
+def _with_signs(goal: Link, premises: list[Premise], posed: Posed, leftover: Link | None) -> Tried:
+    """a ≤ a + t follows if t is granted a sign. But t ≥ 0 does not, since that is all that it says."""
+    if (
+        not leftover
+        or goal.relation in ("=", "!=")
+        or not all(map(_quantities, goal[::2]))
+        or len(leftover.nodes) > 12
+    ):
+        return Tried()
+    nodes = (node for side in leftover[::2] for node, role in placed(side) if role == "number")
+    single = dict.fromkeys(
+        node
+        for node in nodes
+        if isinstance(node, Name | Unknown) and set(free_names(node)) <= set(goal.variables)
+    )
+    signs = [
+        Premise(General((), Link(node, ">=" if "=" in goal.relation else ">", ZERO)), -1) for node in single
+    ]
+    shown = by_engine(goal, [*premises, *signs], posed, frozenset(), 0).shown if signs else None
+    if not shown:
+        return Tried()
+    granted = (*shown.granted, *(one.fact.link for one in shown.used if one in signs))
+    return Tried(shown._replace(used=tuple(one for one in shown.used if one not in signs), granted=granted))
+
+
+def _quantities(root: Expr) -> set[str]:
+    """The names and unknown functions that stand as numbers."""
+    free = set(free_names(root)) - {OUTCOME}
+    nodes = (node for node, role in placed(root) if role == "number")
+    return {
+        node.name
+        for node in nodes
+        if (isinstance(node, Name) and node.name in free)
+        or (isinstance(node, Unknown) and node.name != APPLY)
+    }
+
+
+def unexplained(goal: Link, premises: Sequence[Premise]) -> list[str]:
+    """The quantities that only one side has, and of which no premise speaks."""
+    apart = _quantities(goal.left) ^ _quantities(goal.right)
+    return sorted(apart.difference(*(_quantities(side) for one in premises for side in one.fact.link[::2])))
+
+
+def as_scalar(unfolded: Unfolded, posed: Posed) -> Tried:
+    hypotheses = {one.fact.link: one for one in unfolded.hypotheses}
+    goal = unfolded.goal
+    # x > 0 does not follow from granting that x is positive.
+    may_grant = len(goal.variables) > 1 or all(map(free_names, goal[::2])) or goal.relation == "="
+    arguments = (goal, tuple(hypotheses), posed.integers, may_grant)
+    answer, _ = run_apart("pacverify.audit.documents.steps.scalars:settle", arguments, _SECONDS)
+    if isinstance(answer, JobFailed):
+        return Tried()
+    if answer.proof is None:
+        return Tried(point=answer.point, is_robust=answer.is_robust)
+    used = (*unfolded.definitions, *(hypotheses[link] for link in answer.needed if link in hypotheses))
+    granted = tuple(link.map(unfolded.restored) for link in answer.needed if link not in hypotheses)
+    return Tried(Shown(answer.proof.map(unfolded.restored), used, (), granted))

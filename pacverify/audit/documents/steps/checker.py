@@ -1,0 +1,162 @@
+"""Rule on one obligation: it follows, it nearly does, it is wrong, or it stays unchecked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pacverify.audit.documents.steps.attempts import Shown, Tried, as_scalar, guided, unexplained
+from pacverify.audit.documents.steps.claim_files import as_claim_entry
+from pacverify.audit.documents.steps.guidance import Scout
+from pacverify.audit.documents.steps.near_misses import near_miss, written
+from pacverify.audit.documents.steps.obligations import Branch, Obligation, Ruling
+from pacverify.audit.documents.steps.problems import Posed, pose, spelt
+from pacverify.audit.documents.steps.unfolding import Unfolded, unfold
+from pacverify.core.errors import InputError, shorten
+from pacverify.core.findings import Verdict
+from pacverify.formulas.latex.readings import Ambiguity
+from pacverify.formulas.tree import Binder, nameless
+from pacverify.formulas.unparse import unparse
+from pacverify.symbolic.proof.showing import show_proof
+
+_SCOPES = (
+    Ambiguity.WIDE_BODY,
+    Ambiguity.SHORT_BODY,
+    Ambiguity.OUTER_POWER,
+    Ambiguity.MEAN_OF_POWER,
+    Ambiguity.WIDE_ARGUMENT,
+    Ambiguity.SHORT_ARGUMENT,
+    Ambiguity.INNER_POWER,
+    Ambiguity.SHORT_DIVISOR,
+)
+_WORST_FIRST = (Verdict.WRONG, Verdict.QUERY, Verdict.UNCHECKED, Verdict.FOLLOWS)
+_MAX_PROOF_LINES = 60
+
+
+def rule_on(obligation: Obligation) -> Ruling:
+    """Each row of a `cases` must follow."""
+    try:
+        rulings = [_rule_on(obligation, branch) for branch in obligation.branches]
+    except InputError as error:
+        return Ruling(Verdict.UNCHECKED, f"not read: {getattr(error, 'cause', error)}")
+    except RecursionError:
+        return Ruling(Verdict.UNCHECKED, "not read: it is nested too deeply")
+    except Exception as error:  # one step's fault must not lose the verdicts on a whole paper
+        return Ruling(Verdict.UNCHECKED, f"the prover failed on this step: {error!r}")
+    worst = min(rulings, key=lambda ruling: _WORST_FIRST.index(ruling.verdict))
+    if worst.verdict is not Verdict.FOLLOWS:
+        return worst
+    return replace(
+        worst,
+        used=tuple(dict.fromkeys(number for ruling in rulings for number in ruling.used)),
+        rules=tuple(dict.fromkeys(rule for ruling in rulings for rule in ruling.rules)),
+        conditions=tuple(dict.fromkeys(condition for ruling in rulings for condition in ruling.conditions)),
+        steps=tuple(step for ruling in rulings for step in ruling.steps),
+    )
+
+
+def _rule_on(obligation: Obligation, branch: Branch) -> Ruling:
+    posed = pose(obligation, branch)
+    tried, unfolded, scout = _try(posed, obligation)
+    if tried.shown:
+        return _follows(tried.shown)
+    for ambiguity, other in _other_readings(obligation, branch, posed):
+        if shown := _try(other, obligation)[0].shown:
+            return replace(_follows(shown), reading=ambiguity.value)
+    if unfolded and (wrong := _wrong(obligation, scout, unfolded, tried)):
+        return wrong
+    query = near_miss(scout, obligation.hints, tried, unfolded) if obligation.may_query else None
+    if query and not _is_excused(obligation, branch):
+        return query
+    missing = unexplained(posed.goal, posed.premises)
+    reason = "no proof was found from the lines in scope"
+    if posed.is_repeated:
+        reason = "it repeats an earlier line, which is no proof of it"
+    elif missing:
+        reason = f"no line in scope ties {shorten(', '.join(missing), 80)} to the other side"
+    return Ruling(Verdict.UNCHECKED, reason, claim=as_claim_entry(obligation, branch))
+
+
+def _try(posed: Posed, obligation: Obligation) -> tuple[Tried, Unfolded | None, Scout]:
+    has_calculus = any(
+        isinstance(node, Binder) and node.kind in ("diff", "limit") for node in posed.goal.nodes
+    )
+    scout = Scout(posed, obligation.hints)
+    tried = guided(scout, obligation.hints)
+    unfolded = None if tried.shown else unfold(posed)
+    if (
+        unfolded
+        and unfolded.goal.variables
+        and (has_calculus or (not unfolded.quantities and _is_closed(unfolded, obligation)))
+    ):
+        tried = as_scalar(unfolded, posed)._replace(seems_true=tried.seems_true)
+    return tried, unfolded, scout
+
+
+def _is_closed(unfolded: Unfolded, obligation: Obligation) -> bool:
+    """Whether the step stands on its own: no variable is on one side only, with nothing known of it."""
+    left, right = (
+        set(unfolded.goal._replace(left=side, right=side).variables) for side in unfolded.goal[::2]
+    )
+    known = {name for one in unfolded.hypotheses for name in one.fact.link.variables}
+    is_bare = len(unfolded.goal.nodes) <= 3
+    return not is_bare and (left ^ right) <= known | set(map(spelt, obligation.universal))
+
+
+def _other_readings(
+    obligation: Obligation, branch: Branch, usual: Posed
+) -> Iterator[tuple[Ambiguity, Posed]]:
+    """A reading under which the two sides are the same is not what anybody meant."""
+    for ambiguity in (one for one in _SCOPES if one in usual.met):
+        try:
+            other = pose(obligation, branch, frozenset([ambiguity]))
+        except InputError:
+            continue
+        if other.goal != usual.goal and nameless(other.goal.left) != nameless(other.goal.right):
+            yield ambiguity, other
+
+
+def _follows(shown: Shown) -> Ruling:
+    return Ruling(
+        Verdict.FOLLOWS,
+        "",
+        tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0)),
+        shown.rules,
+        tuple(map(written, shown.granted)),
+        show_proof(shown.proof)[:_MAX_PROOF_LINES],
+    )
+
+
+def _wrong(obligation: Obligation, scout: Scout, unfolded: Unfolded, tried: Tried) -> Ruling | None:
+    """Only of a step that is said for all values of its letters, and of which everything was read."""
+    posed, universal = scout.posed, set(map(spelt, obligation.universal))
+    is_accounted = (
+        posed.is_understood
+        and not (posed.met or unfolded.quantities)
+        and len(unfolded.hypotheses) + len(unfolded.definitions)
+        >= len([one for one in posed.premises if not one.defines])
+    )
+    if not (tried.point and is_accounted and set(unfolded.goal.variables) <= universal):
+        return None
+    witness = tuple((name, unparse(value)) for name, value in tried.point.items())
+    place = ", ".join(f"{name} = {value}" for name, value in witness)
+    query = near_miss(scout, obligation.hints, tried, unfolded)
+    fix = query.fix if query else ""
+    message = f"it fails at {place}" + f"; it would hold with {fix}" * bool(fix)
+    used = tuple(one.source for one in (*unfolded.definitions, *unfolded.hypotheses) if one.source >= 0)
+    return Ruling(Verdict.WRONG, message, tuple(dict.fromkeys(used)), fix=fix, witness=witness)
+
+
+def _is_excused(obligation: Obligation, branch: Branch) -> bool:
+    """Whether it follows from what stands nearby, or with the chain's first side as its left."""
+    wider = replace(obligation, givens=(*obligation.givens, *obligation.excuses))
+    options = [branch] * bool(obligation.excuses) + [branch._replace(left=obligation.first)] * bool(
+        obligation.first and obligation.relation != "="
+    )
+    for option in options:
+        try:
+            if _try(pose(wider, option), wider)[0].shown:
+                return True
+        except InputError:
+            continue
+    return False

@@ -1,0 +1,196 @@
+"""Every relation of a manuscript, with what has to be shown of it or the reason why nothing can be."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from pacverify.audit.documents.context.assertions import Assertion, find_assertions
+from pacverify.audit.documents.context.comments import read_comments
+from pacverify.audit.documents.context.cues import named_rules
+from pacverify.audit.documents.context.outline import Outline
+from pacverify.audit.documents.context.premises import Line, Premises
+from pacverify.audit.documents.context.quantities import heads, is_asymptotic, letters
+from pacverify.audit.documents.context.sentences import Prose, Sentence
+from pacverify.audit.documents.context.usage import Usage
+from pacverify.audit.documents.notation.clauses import COMPARISONS, cut_clauses
+from pacverify.audit.documents.notation.tokens import Token, Tokens, every, split
+from pacverify.audit.documents.notation.writing import as_latex
+from pacverify.audit.documents.read.fillers import OPAQUE
+from pacverify.audit.documents.read.manuscript import Manuscript
+from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
+from pacverify.audit.documents.tex.expansion import RUNAWAY
+
+MAX_SIDE = 600  # symbols
+_EXPLAINS = re.compile(
+    r"(?:where|here|the (?:last|first|second|third|final)|this (?:follows|uses|is)|indeed)\b"
+)
+_QUANTIFIES = re.compile(
+    r"(?:[ ,:(§]|\b(?:for|all|any|every|each|real|reals|numbers?|and|we|have|it|holds|that|then)\b)*"
+)
+
+
+@dataclass(eq=False)
+class Listed:
+    """One relation sign. `lines` stand for the obligation's givens, in their order."""
+
+    assertion: Assertion
+    index: int
+    is_assumed: bool
+    reason: str = ""  # why it has no obligation
+    obligation: Obligation | None = None
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def sign(self) -> Token:
+        return self.assertion.clause.relations[self.index]
+
+    @property
+    def sides(self) -> tuple[Tokens, Tokens]:
+        sides = self.assertion.clause.sides
+        return sides[self.index], sides[self.index + 1]
+
+    @property
+    def latex(self) -> str:
+        return as_latex([*self.sides[0], self.sign.bare(), *self.sides[1]])
+
+
+class Listing:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self.text, is_latex = manuscript.text, manuscript.syntax == "latex"
+        self.outline = Outline(self.text, manuscript.macros, is_latex=is_latex)
+        self.prose = Prose(self.text, is_latex=is_latex)
+        self.assertions = find_assertions(self.prose.sentences, self.outline)
+        self.comments = read_comments(manuscript, self.outline)
+        every_one = sorted([*self.assertions, *self.comments.assumed], key=lambda one: one.clause.start)
+        self.premises = Premises(every_one, self.outline)
+        self.usage = Usage(self.prose.sentences, self.assertions)
+        self._following = dict(pairwise(self.prose.sentences))
+        self._starts = [one.clause.start for one in self.assertions]
+
+    def steps(self) -> Iterator[Listed]:
+        for one in self.assertions:
+            for index, sign in enumerate(one.clause.relations):
+                if sign.value in COMPARISONS:
+                    yield self._listed(one, index)
+
+    def _listed(self, one: Assertion, index: int) -> Listed:
+        standing, sign = one.standing, one.clause.relations[index].value
+        is_given = (
+            sign in (":=", "=:") or standing == "hypothesis" or (standing == "definition" and index == 0)
+        )
+        step = Listed(one, index, is_given or standing == "statement" or one.part.kind == "definition")
+        step.reason = "" if is_given else _obstacle(step)
+        if not (is_given or step.reason):
+            self._oblige(step)
+        return step
+
+    def _oblige(self, step: Listed) -> None:
+        one, sides = step.assertion, step.sides
+        around = self._reasons(one.sentence)
+        cited = list(self.premises.cited(one, around))
+        step.lines = self.premises.for_step(one, sides, cited)
+        is_asserted = one.standing in ("claim", "statement", "definition") and one.usable
+        may_query = is_asserted and one.part.kind not in ("figure", "code") and step.sign.value != "!="
+        wanted = letters(sides[0]) | letters(sides[1])
+        step.obligation = Obligation(
+            tuple(_branches(*sides)),
+            step.sign.value,
+            tuple(self._given(line, one, line in cited) for line in step.lines),
+            named_rules(f"{around} {step.sign.note}".lower()) | self.usage.shapes(one, wanted),
+            self.usage.factors(wanted.union(*(line.letters for line in step.lines))),
+            may_query,
+            tuple(Given(line.latex) for line in self._excuses(step, wanted)) if may_query else (),
+            as_latex(one.clause.sides[0]) if step.index else "",
+            self._universal(step),
+        )
+
+    def _reasons(self, sentence: Sentence) -> str:
+        """The sentence as written, with the next one if that explains it."""
+        following = self._following.get(sentence)
+        end = following.end if following and _EXPLAINS.match(following.words.strip()) else sentence.end
+        return self.text[sentence.start : min(end, sentence.start + 10_000)]
+
+    def _given(self, line: Line, step: Assertion, is_cited: bool) -> Given:
+        one = line.assertion
+        guards, limits = self.premises.conditions(line, step)
+        is_own = one.standing == "hypothesis" or (one.standing == "definition" and line.last == 1)
+        return Given(
+            line.latex,
+            line.defines,
+            is_own or (one.standing == "statement" and is_cited),
+            one.is_sure,
+            tuple(sorted(one.general)) if one.standing != "hypothesis" or not line.is_range else (),
+            self.usage.telling_apart(line.sides[0]) if line.defines else (),
+            tuple(guard.latex for guard in guards),
+            tuple(limit.latex for limit in limits),
+        )
+
+    def _excuses(self, step: Listed, wanted: set[str]) -> list[Line]:
+        """The equations and conditions nearby that are about the step's own quantities."""
+        one = step.assertion
+        place = bisect_left(self._starts, one.clause.start)
+        near = [
+            other
+            for other in self.assertions[max(0, place - 12) : place + 5]
+            if other is not one and abs(other.sentence.paragraph - one.sentence.paragraph) <= 1
+        ]
+        lines = [line for other in near for line in self.premises.lines[other] if line not in step.lines]
+        return [line for line in lines if set() < line.heads[0] | line.heads[1] <= wanted][-6:]
+
+    def _universal(self, step: Listed) -> tuple[str, ...]:
+        """The letters after "for all", if the sentence says nothing else and nothing nearby takes it back."""
+        one = step.assertion
+        is_plain = one.standing in ("claim", "statement") and _QUANTIFIES.fullmatch(one.sentence.words)
+        is_alone = len(one.clause.relations) == 1 or all(sign.value == "=" for sign in one.clause.relations)
+        if not (is_plain and is_alone and one.part.kind != "example") or self.usage.is_doubted(one.sentence):
+            return ()
+        return tuple(sorted(one.general))
+
+
+def _obstacle(step: Listed) -> str:
+    left, right = step.sides
+    symbols = [*every(left), *every(right)]
+    if any(token.value == RUNAWAY.strip() for token in symbols):
+        return "not read: it holds a macro that does not end"
+    if not (left and right):
+        return f"not read: it has no {'right' if left else 'left'} side"
+    if not step.assertion.clause.unsure.isdisjoint((step.index, step.index + 1)):
+        return "not read: it is unclear where one of its sides begins or ends"
+    if any(token.value == OPAQUE for token in symbols):
+        return "not read: it holds code or a picture"
+    if len(symbols) > 2 * MAX_SIDE:
+        return f"not read: it has more than {2 * MAX_SIDE:,} symbols"
+    if step.assertion.part.kind == "code":
+        return "it is a line of an algorithm"
+    if step.sign.value == "~":
+        return "≈ between formulas has no exact meaning"
+    if is_asymptotic(left, right):
+        return "it is about orders of growth"
+    if not (heads(left) | heads(right)):
+        return "it holds only numbers"
+    return ""
+
+
+def _branches(left: Tokens, right: Tokens) -> Iterator[Branch]:
+    """One for each row, where the right side is a `cases`."""
+    if not (len(right) == 1 and right[0].value == "cases"):
+        yield Branch(as_latex(left), as_latex(right))
+        return
+    for row in split(right[0].inside, lambda token: token.is_sign("\\\\"))[0]:
+        value, *rest = split(row, lambda token: token.is_sign("&"))[0]
+        value = tuple(value[:-1] if value and value[-1].is_sign(",", ".", ";") else value)
+        clauses = [clause for clause in cut_clauses(sum(rest, ())) if clause.relations]
+        is_plain = all(re.fullmatch(r"(?:\W|if|for|when|and)*", clause.lead) for clause in clauses)
+        conditions = [
+            as_latex([*clause.sides[i], sign, *clause.sides[i + 1]])
+            for clause in clauses
+            for i, sign in enumerate(clause.relations)
+        ]
+        if value:
+            yield Branch(
+                as_latex(left), as_latex(value), tuple(conditions) if is_plain and conditions else ("",)
+            )

@@ -1,0 +1,107 @@
+"""Whether a step that does not follow is one small change from one that does.
+
+Failure alone says nothing, since most true steps fail when their quantities are free.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from pacverify.audit.documents.steps.attempts import Shown, Tried, by_engine, is_worth_a_search, unexplained
+from pacverify.audit.documents.steps.edits import Edit, edits, reversal
+from pacverify.audit.documents.steps.guidance import Plan, Scout
+from pacverify.audit.documents.steps.obligations import Ruling
+from pacverify.audit.documents.steps.problems import Posed, Premise
+from pacverify.audit.documents.steps.unfolding import Unfolded, definitions_of, written_out
+from pacverify.core.errors import shorten
+from pacverify.core.findings import Verdict
+from pacverify.formulas.tree import Binder, Call, Chain, Link, Name, Number, free_names
+from pacverify.formulas.unparse import unparse
+
+_MAX_EDITS, _MAX_PLANS, _MAX_PROOFS, _MAX_SEARCHES = 80, 6, 3, 2
+
+
+def written(link: Link) -> str:
+    if link.left == Call("floor", (link.right,)):
+        return f"{unparse(link.right)} is whole"
+    return unparse(Chain((link.left, link.right), (link.relation,)))
+
+
+def near_miss(scout: Scout, hints: frozenset[str], tried: Tried, unfolded: Unfolded | None) -> Ruling | None:
+    posed, goal = scout.posed, scout.posed.goal
+    if tried.seems_true and not tried.point:
+        return None
+    if (
+        len(goal.nodes) > 3
+        and len(unexplained(goal, posed.premises)) <= 1
+        and (mended := _mended(scout, hints))
+    ):
+        edit, shown = mended
+        residual = _residual(posed, shown.used)
+        message = f"holds only if {residual}; " * bool(residual) + f"it would follow with {edit.words}"
+        used = tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0))
+        return Ruling(Verdict.QUERY, message, used, shown.rules, residual=residual, fix=edit.words)
+    if unfolded and tried.point and tried.is_robust and _is_self_contained(posed, unfolded):
+        witness = tuple(
+            (unparse(unfolded.restored(Name(name))), unparse(value)) for name, value in tried.point.items()
+        )
+        place = shorten(", ".join(f"{name} = {value}" for name, value in witness), 200)
+        residual = _residual(posed, unfolded.definitions)
+        message = (
+            f"holds only if {residual}; " * bool(residual)
+            + f"it fails at {place}, which no line in scope rules out"
+        )
+        used = tuple(
+            dict.fromkeys(
+                one.source for one in (*unfolded.definitions, *unfolded.hypotheses) if one.source >= 0
+            )
+        )
+        return Ruling(Verdict.QUERY, message, used, residual=residual, witness=witness)
+    return None
+
+
+def _residual(posed: Posed, used: Sequence[Premise]) -> str:
+    """What is left when the two sides have cancelled, if that is shorter than the step."""
+    definitions = [one for one in definitions_of(posed) if one in used]
+    goal = posed.goal.map(lambda side: written_out(side, definitions, {}))
+    leftover = by_engine(goal, (), posed, frozenset(), 0).leftover
+    return shorten(written(leftover), 200) if leftover and len(leftover.nodes) < len(goal.nodes) else ""
+
+
+def _is_self_contained(posed: Posed, unfolded: Unfolded) -> bool:
+    """A derivative or a limit of what is defined; or two formulas in the same quantities."""
+    if any(isinstance(node, Binder) for node in unfolded.goal.nodes):
+        return not unfolded.quantities
+    left, right = (set(free_names(side)) for side in posed.goal[::2])
+    return (
+        left == right
+        and not unfolded.quantities
+        and not any(isinstance(side, Name | Number) for side in posed.goal[::2])
+    )
+
+
+def _mended(scout: Scout, hints: frozenset[str]) -> tuple[Edit, Shown] | None:
+    posed, goal = scout.posed, scout.posed.goal
+    known = [side for one in posed.premises for side in one.fact.link[::2]]
+    options = [*filter(None, [reversal(goal)]), *islice(edits(goal, known), _MAX_EDITS)]
+    sketched = [(plan, scout.premises(plan, goal)) for plan in islice(scout.plans(), _MAX_PLANS)]
+    plans = [
+        plan for plan, premises in sketched if len(unexplained(goal, premises)) <= 1 and len(plan.uses) < 2
+    ]
+    likely = ((edit, plan) for edit in options for plan in plans if _may_mend(scout, edit, plan, hints))
+    for number, (edit, plan) in enumerate(islice(likely, _MAX_PROOFS)):
+        premises = scout.with_ranges(scout.premises(plan, edit.link), edit.link)
+        searching = number < _MAX_SEARCHES and is_worth_a_search(edit.link, premises, hints)
+        shown = by_engine(edit.link, premises, posed, hints, int(searching)).shown
+        if shown and (shown.rules or edit.is_reversal or scout.is_tight(edit.link, plan)):
+            return edit, shown
+    return None
+
+
+def _may_mend(scout: Scout, edit: Edit, plan: Plan, hints: frozenset[str]) -> bool:
+    """Weakening makes any inequality hold. So the mended one must be tight, or a rule that is named."""
+    if edit.link.relation == "=" or edit.is_reversal:
+        return bool(scout.holds(edit.link, plan))
+    is_named = bool(hints) and not (edit.is_bold or plan.uses or plan.definitions)
+    return (is_named or scout.is_tight(edit.link, plan)) and bool(scout.holds(edit.link, plan))

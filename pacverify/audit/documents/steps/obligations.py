@@ -1,0 +1,59 @@
+"""What has to be shown of one relation, and what came of it. Both pass between processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pacverify.core.findings import Step, Verdict
+
+
+class Given(NamedTuple):
+    """A line that may be used, in LaTeX."""
+
+    text: str
+    defines: bool = False  # it holds for all values of the parameters on its left
+    is_granted: bool = True  # a definition, a hypothesis or a cited theorem, so the step may just repeat it
+    is_sure: bool = True  # it does not hold only with some probability
+    general: tuple[str, ...] = ()  # the letters after "for all"
+    fixed: tuple[str, ...] = ()  # the letters that tell it from another definition of the same symbol
+    guards: tuple[str, ...] = ()  # its own conditions, where they are not in force at the step
+    limits: tuple[str, ...] = ()  # and where they are
+
+
+class Branch(NamedTuple):
+    """The two sides in LaTeX, with the conditions of one row of a `cases`."""
+
+    left: str
+    right: str
+    conditions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Obligation:
+    branches: tuple[Branch, ...]
+    relation: str
+    givens: tuple[Given, ...] = ()
+    hints: frozenset[str] = frozenset()
+    factors: tuple[str, ...] = ()  # the letters that the document uses as numbers, and never as functions
+    may_query: bool = False  # it is asserted, as a step of a derivation
+    excuses: tuple[Given, ...] = ()  # nearby lines that are no premises, but would explain a failure
+    first: str = ""  # the first side of its chain, which the writer may mean as its left side
+    universal: tuple[
+        str, ...
+    ] = ()  # the letters of which it is said for all values, with nothing left unread
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    message: str
+    used: tuple[int, ...] = ()  # of the givens
+    rules: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()  # that the document was not seen to state
+    steps: tuple[Step, ...] = ()
+    residual: str = ""
+    fix: str = ""
+    witness: tuple[tuple[str, str], ...] = ()
+    reading: str = ""  # if it is not the usual one
+    claim: str = ""  # the step as an entry of a claim file

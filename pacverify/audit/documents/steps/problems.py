@@ -1,0 +1,335 @@
+"""An obligation's LaTeX as trees: one goal, and each premise with the values for which it holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
+from pacverify.core.errors import InputError
+from pacverify.formulas.latex.applications import is_simple
+from pacverify.formulas.latex.parser import parse, parse_clauses
+from pacverify.formulas.latex.readings import Ambiguity, Reading
+from pacverify.formulas.random_terms import OUTCOME
+from pacverify.formulas.roles import Roles
+from pacverify.formulas.tree import (
+    Binder,
+    Call,
+    Expr,
+    Link,
+    Name,
+    Number,
+    Unknown,
+    children,
+    depth,
+    fold,
+    free_names,
+    nameless,
+    walk,
+    with_children,
+)
+from pacverify.symbolic.claims.choices import Choices
+from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions, completed
+from pacverify.symbolic.claims.meaning.names import named
+from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
+from pacverify.symbolic.claims.meaning.randomness import random_names, with_outcomes
+from pacverify.symbolic.claims.parts import ClaimPart, trees_of
+from pacverify.symbolic.claims.statement import General
+
+_PARTICULAR = re.compile(r".*_(?:star|hat|bar|tilde|[0-9]+)(?:_.*)?")  # such as h*, ĥ and h₀
+
+
+class Premise(NamedTuple):
+    """`source` is the number of its given, or -1 for the condition of a row of `cases`."""
+
+    fact: General
+    source: int
+    defines: bool = False
+    is_granted: bool = True
+
+
+@dataclass(frozen=True)
+class Posed:
+    goal: Link
+    premises: tuple[Premise, ...]
+    integers: frozenset[str]
+    met: frozenset[Ambiguity]  # in the goal
+    is_understood: bool  # no notation in the goal was left arbitrary, and no given was left out
+    is_repeated: bool  # an earlier step has the same two sides
+
+
+class _Parsed(NamedTuple):
+    trees: tuple[Expr, ...]
+    reading: Reading
+    roles: Roles
+
+
+@lru_cache(maxsize=20_000)
+def _parsed(
+    text: str, is_side: bool, factors: frozenset[str], unusual: frozenset[Ambiguity]
+) -> _Parsed | InputError:
+    reading = Reading(paper=True, factors=factors, unusual=unusual)
+    try:
+        trees = parse(text, reading).sides if is_side else tuple(parse_clauses(text, reading))
+    except InputError as error:
+        return error
+    return _Parsed(trees, reading, Roles.of(trees))
+
+
+@lru_cache(maxsize=5_000)
+def spelt(letter: str) -> str:
+    """A LaTeX letter as the parser names it."""
+    parsed = _parsed(letter, True, frozenset(), frozenset())
+    return "" if isinstance(parsed, InputError) else getattr(parsed.trees[0], "name", "")
+
+
+def _applied(roles: Iterable[Roles]) -> set[str]:
+    """The names that are plainly functions."""
+    uses = (use for one in roles for uses in one.applied.values() for use in uses)
+    return {use.name for use in uses if use.arguments[1:] or is_simple(use.arguments[0])}
+
+
+class _Texts:
+    """The formulas of one step, read so that each name means the same in all of them."""
+
+    def __init__(
+        self,
+        sides: Sequence[str],
+        others: Iterable[str],
+        numbers: Iterable[str],
+        unusual: frozenset[Ambiguity],
+    ) -> None:
+        self.unusual = unusual
+        own = [_parsed(side, True, frozenset(), unusual) for side in sides]
+        for parsed in own:
+            if isinstance(parsed, InputError):
+                raise parsed
+        roles = [parsed.roles for parsed in own if isinstance(parsed, _Parsed)]
+        rest = [
+            parsed.roles
+            for text in others
+            if isinstance(parsed := _parsed(text, False, frozenset(), unusual), _Parsed)
+        ]
+        # The step's own sides count before all else.
+        self.own = set[str]().union(*(one.numbers for one in roles)) - _applied(roles)
+        self.factors = frozenset(
+            {*map(spelt, numbers)}.union(*(one.numbers for one in rest)) - _applied(roles + rest) | self.own
+        )
+        self.reading = Reading(paper=True, factors=self.factors, unusual=unusual)
+
+    def read(self, text: str, *, is_side: bool = False) -> _Parsed:
+        parsed = _parsed(text, is_side, frozenset(), self.unusual)
+        if isinstance(parsed, _Parsed) and not is_side and self.own & _applied([parsed.roles]):
+            raise InputError("it has a function where the step has a number")
+        if isinstance(parsed, _Parsed) and (factors := self.factors.intersection(parsed.roles.applied)):
+            parsed = _parsed(text, is_side, factors, self.unusual)
+        if isinstance(parsed, InputError):
+            raise parsed
+        self.reading.subscripted |= parsed.reading.subscripted
+        return parsed
+
+    def clauses(self, texts: Iterable[str]) -> tuple[Expr, ...]:
+        return tuple(clause for text in texts for clause in completed(self.read(text).trees, Choices()))
+
+
+def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] = frozenset()) -> Posed:
+    """Raises InputError if the step itself cannot be read. A given that cannot be is left out."""
+    givens = [*obligation.givens, *map(Given, branch.conditions)]
+    texts = _Texts(branch[:2], [given.text for given in givens], obligation.factors, unusual)
+    sides = [texts.read(side, is_side=True) for side in branch[:2]]
+    relation: Any = obligation.relation
+    parts = [ClaimPart("claim", (sides[0].trees[0], sides[1].trees[0]), (relation,))]
+    bound = {
+        name.rstrip("'") for node in parts[0].nodes if isinstance(node, Binder) for name in node.variables
+    }
+    kept = []
+    for number, given in enumerate(givens):
+        try:
+            parts += _parts(given, texts, bound)
+            kept.append(number)
+        except InputError:
+            if number >= len(obligation.givens):
+                raise
+    claim, *rest = (part.map(with_hidden_dependence) for part in named(parts, texts.reading))
+    premises: list[Premise] = []
+    assumed = Assumptions()
+    for number, own, guards, limits in zip(kept, rest[::3], rest[1::3], rest[2::3], strict=True):
+        source, given = number if number < len(obligation.givens) else -1, givens[number]
+        facts = _facts(own, guards, limits, assumed)
+        premises += [Premise(fact, source, given.defines, given.is_granted) for fact in facts]
+    premises = [_within_limits(one, premises) for one in premises]
+    roles = Roles.of(trees_of([claim, *rest]))
+    assumed.relations = [Assumed(one.fact.link, 0) for one in premises]
+    fixed = roles.laws | roles.sets
+    assumed.declared = dict.fromkeys(random_in_paper(claim.trees, trees_of(rest), fixed), True)
+    random = random_names(claim.trees, assumed, fixed, Choices(), guess=False)
+    goal = Link(claim.trees[0], relation, claim.trees[1])
+    goal = goal.map(lambda side: _with_derivatives(side, premises, texts.reading))
+    goal, premises = _with_hidden_parameters(goal.map(lambda side: with_outcomes(side, random)), premises)
+    premises = [
+        _at_each_outcome(one, random, one.source < 0 or givens[one.source].is_sure) for one in premises
+    ]
+    repeated = [one for one in premises if _restates(goal, one)]
+    return Posed(
+        goal,
+        tuple(one for one in premises if one not in repeated),
+        frozenset(assumed.integers | _counts(goal)),
+        frozenset().union(*(side.reading.met for side in sides)),
+        len(kept) == len(givens) and not (texts.reading.unread or any(side.reading.unread for side in sides)),
+        bool(repeated),
+    )
+
+
+def _counts(goal: Link) -> set[str]:
+    """The functions whose values are the ends of a sum, as card(H) is."""
+    sums = (
+        node
+        for node in goal.nodes
+        if isinstance(node, Binder) and node.kind in ("sum", "prod") and node.arguments[1:]
+    )
+    return {end.name for node in sums for end in node.arguments if isinstance(end, Unknown)}
+
+
+def _with_hidden_parameters(goal: Link, premises: list[Premise]) -> tuple[Link, list[Premise]]:
+    """After Θ(h) = ρ_S(h)/π(h), Θ depends on S too, and a mean over S reaches it."""
+    bound = {name for node in goal.nodes if isinstance(node, Binder) for name in node.variables} - {OUTCOME}
+    hidden: dict[tuple[str, int], tuple[str, ...]] = {}
+    for one in premises:
+        head, _, body = one.fact.link
+        loose = bound.intersection(free_names(body)).difference(free_names(head))
+        if one.defines and loose and isinstance(head, Name | Unknown) and head.name not in bound:
+            hidden.setdefault((head.name, len(children(head))), tuple(sorted(loose)))
+
+    def combine(node: Expr, parts: list[Expr]) -> Expr:
+        if isinstance(node, Name | Unknown) and (names := hidden.get((node.name, len(parts)))):
+            return Unknown(node.name, (*parts, *map(Name, names)), getattr(node, "indices", 0))
+        return with_children(node, parts)
+
+    def changed(one: Premise) -> Premise:
+        head = one.fact.link.left
+        names = hidden.get((getattr(head, "name", ""), len(children(head))), ()) if one.defines else ()
+        link = one.fact.link.map(lambda side: fold(side, combine))
+        return one._replace(fact=one.fact._replace(variables=one.fact.variables + names, link=link))
+
+    return (
+        (goal.map(lambda side: fold(side, combine)), list(map(changed, premises)))
+        if hidden
+        else (goal, premises)
+    )
+
+
+def _restates(goal: Link, premise: Premise) -> bool:
+    """Whether the goal only says again what an earlier step said, which proves nothing."""
+    if premise.is_granted or sorted(map(depth, goal[::2])) != sorted(map(depth, premise.fact.link[::2])):
+        return False
+    return set(goal.map(nameless)[::2]) == set(premise.fact.link.map(nameless)[::2])
+
+
+def _parts(given: Given, texts: _Texts, bound: set[str]) -> list[ClaimPart]:
+    """The given under a quantifier for the names in which it is general; its guards; and its limits."""
+    clauses, reading = texts.clauses([given.text]), texts.reading
+    if given.defines and isinstance(clauses[0], Call) and clauses[0].function == "=":
+        head, body = clauses[0].arguments
+        general = (_places(head, reading) & reading.mentioned(body)) - set(map(spelt, given.fixed))
+    else:
+        places = {name for clause in clauses for node in walk(clause) for name in _places(node, reading)}
+        said = set(map(spelt, given.general)) & set().union(*map(reading.mentioned, clauses))
+        general = (
+            {name for name in places if name.rstrip("'") in bound} | said if given.is_sure else said & places
+        )
+        general = {name for name in general if name in said or not _PARTICULAR.fullmatch(name)}
+        general &= set().union(*map(reading.mentioned, clauses))
+    if general:
+        clauses = tuple(Binder("forall", tuple(sorted(general)), clause) for clause in clauses)
+    return [
+        ClaimPart("assume", trees)
+        for trees in (clauses, texts.clauses(given.guards), texts.clauses(given.limits))
+    ]
+
+
+def _places(node: Expr, reading: Reading) -> set[str]:
+    """The plain names that are a symbol's arguments or subscripts."""
+    is_symbol = isinstance(node, Unknown) or (isinstance(node, Call) and node.function in ("kl", "KL"))
+    places = list(node.arguments) if is_symbol and isinstance(node, Unknown | Call) else []
+    if isinstance(node, Name | Unknown) and node.name in reading.subscripted:
+        places += reading.subscripted[node.name].indices
+    return {place.name for place in places if isinstance(place, Name)}
+
+
+def _facts(own: ClaimPart, guards: ClaimPart, limits: ClaimPart, assumed: Assumptions) -> list[General]:
+    def relations(part: ClaimPart, into: Assumptions) -> list[Assumed]:
+        into.relations = []
+        for clause in part.trees:
+            if not (isinstance(clause, Call) and clause.function.startswith("~")):
+                into.add(clause, 0)
+        return [one for one in into.relations if not _is_about_a_set(one.link)]
+
+    needed, standing = ([one.link for one in relations(part, Assumptions())] for part in (guards, limits))
+    return [
+        General(
+            one.variables,
+            one.link,
+            (*one.guards, *needed, *(link for link in standing if set(link.variables) & set(one.variables))),
+        )
+        for one in relations(own, Assumptions() if guards.trees else assumed)
+    ]
+
+
+def _is_about_a_set(link: Link) -> bool:
+    """h ∈ H says what kind of thing h is, and x < ∞ nothing at all."""
+    return (
+        isinstance(link.left, Call)
+        and link.left.function == "indicator"
+        and getattr(link.left.arguments[0], "function", "") == "in"
+        and link.relation == "="
+        and not free_names(link.right)
+    )
+
+
+def _within_limits(premise: Premise, premises: list[Premise]) -> Premise:
+    """What was found while x > 0 was assumed is not general in x beyond that."""
+    fact = premise.fact
+    limits = [
+        other.fact.link
+        for other in premises
+        if not (premise.defines or other.fact.variables or other.fact.guards)
+        and any(isinstance(side, Name) and side.name in fact.variables for side in other.fact.link[::2])
+    ]
+    return premise._replace(fact=fact._replace(guards=tuple(dict.fromkeys((*fact.guards, *limits)))))
+
+
+def _with_derivatives(root: Expr, premises: list[Premise], reading: Reading) -> Expr:
+    """f′(x) and B′_λ are derivatives where f and B are defined in one parameter, and f′ and B′ are not."""
+    heads = [one.fact.link.left for one in premises if one.defines and one.fact.variables]
+    defined = {head.name: head for head in heads if isinstance(head, Unknown) and len(head.arguments) == 1}
+
+    def combine(node: Expr, parts: list[Expr]) -> Expr:
+        if not (isinstance(node, Name | Unknown) and node.name.endswith("'")):
+            return with_children(node, parts)
+        name, below = reading.subscripted.get(node.name, (node.name, ()))
+        stem, places = name.rstrip("'"), (*below, *parts)
+        if name in defined or stem not in defined or len(places) != 1:
+            return with_children(node, parts)
+        order = Number(Fraction(len(node.name) - len(node.name.rstrip("'"))))
+        variable = places[0].name if isinstance(places[0], Name) else "point"
+        return Binder(
+            "diff", (variable,), replace(defined[stem], arguments=(Name(variable),)), (order, places[0])
+        )
+
+    return fold(root, combine)
+
+
+def _at_each_outcome(premise: Premise, random: Sequence[str], is_sure: bool) -> Premise:
+    fact = premise.fact
+    names = [name for name in random if name not in fact.variables]
+
+    def change(side: Expr) -> Expr:
+        return with_outcomes(side, names)
+
+    link = fact.link.map(change)
+    variables = fact.variables + (OUTCOME,) * (is_sure and OUTCOME in link.variables)
+    return premise._replace(fact=General(variables, link, tuple(guard.map(change) for guard in fact.guards)))
