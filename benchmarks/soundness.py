@@ -1,6 +1,6 @@
 """Mutate true claims, and see that the tactics alone never prove one that has a counterexample.
 
-    python benchmarks/soundness.py [--mutants N] [--seed S] [--seconds T] [FILE ...]
+    python benchmarks/soundness.py [--mutants N] [--seed S] [--steps N] [FILE ...]
 
 The prover runs with its counterexample search and its sampling switched off. The oracle shares none of its
 algebra: it evaluates the claim with Arb at points of its own, takes derivatives by the chain rule on the
@@ -69,6 +69,8 @@ FUNCTIONS = {
     "sqrt": "abs",
     "log": "sqrt",
     "abs": "sqrt",
+    "kl_inverse": "kl_inverse_lower",
+    "kl_inverse_lower": "kl_inverse",
 }
 
 
@@ -91,7 +93,9 @@ def changed(node: Expr, names: list[Expr], generator: random.Random) -> Expr:
     elif isinstance(node, Call):
         options += [
             replace(
-                node, function=FUNCTIONS.get(node.function, node.function), arguments=node.arguments[::-1]
+                node,
+                function=FUNCTIONS.get(node.function, node.function),
+                arguments=node.arguments[:: generator.choice((1, -1))],
             )
         ]
     return generator.choice(options)
@@ -204,7 +208,7 @@ def counterexample(statement: Statement, tries: int, generator: random.Random) -
     return None
 
 
-def trials(paths: list[Path], count: int, seed: int, seconds: float) -> Iterator[tuple[Claim, bool, bool]]:
+def trials(paths: list[Path], count: int, seed: int, steps: int) -> Iterator[tuple[Claim, bool, bool]]:
     """Distinct mutants, each with whether it was proved, and whether it has a counterexample."""
     records = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
     originals = [Claim(r["claim"], tuple(r["assume"]), tuple(r["define"])) for r in records if r["truth"]]
@@ -216,10 +220,7 @@ def trials(paths: list[Path], count: int, seed: int, seconds: float) -> Iterator
         seen.add(claim)
         try:
             statement = read_statement(claim)
-            proved = (
-                decide(statement, statement.links[0], Budget.for_seconds(seconds), refute=False).verdict
-                == "proved"
-            )
+            proved = decide(statement, statement.links[0], Budget(steps), refute=False).verdict == "proved"
             false = counterexample(statement, 100 if proved else 15, random.Random(count)) is not None
         except InputError:
             continue
@@ -231,13 +232,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("files", nargs="*", type=Path, default=[CLAIMS])
+    parser.add_argument("files", nargs="*", type=Path, default=[CLAIMS, CLAIMS.with_name("lemmas.jsonl")])
     parser.add_argument("--mutants", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=0.25, help="for each mutant")
+    parser.add_argument("--steps", type=int, default=2000, help="of work on each mutant")
     options = parser.parse_args()
     counts: Counter[str] = Counter()
-    for claim, proved, false in trials(options.files, options.mutants, options.seed, options.seconds):
+    for claim, proved, false in trials(options.files, options.mutants, options.seed, options.steps):
         counts.update(
             {"mutants": 1, "with a counterexample": false, "proved": proved, "both": proved and false}
         )

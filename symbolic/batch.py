@@ -12,7 +12,7 @@ from pacverify.symbolic.claims.files import FiledClaim, located
 from pacverify.symbolic.claims.findings import ClaimFinding
 from pacverify.symbolic.claims.lemmas import with_lemmas
 from pacverify.symbolic.claims.statement import Statement
-from pacverify.symbolic.processes.pool import stop_workers
+from pacverify.symbolic.processes.pool import Batch
 from pacverify.symbolic.prover import decide_claim
 
 
@@ -32,7 +32,8 @@ def decide_all(
             return replace(_decided(claim, cited, timeout), path=claim.path, line=claim.line)
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(workers or cores) as pool:
+    batch = Batch()
+    with ThreadPoolExecutor(workers or cores, initializer=batch.join) as pool:
         try:
             for claim in claims:
                 futures[claim.id] = pool.submit(decide, claim)
@@ -41,7 +42,7 @@ def decide_all(
                 progress(done)
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
-            stop_workers()
+            batch.cancel()
             raise
     return [future.result() for future in futures.values()]
 

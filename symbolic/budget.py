@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 
-STEPS_A_SECOND = 20_000  # about what an idle core does; a step is one question about a sign, or one point
+STEPS_A_SECOND = 5_000  # about what an idle core does; a step is about the work of trying one point
 
 
 class OutOfBudget(Exception):

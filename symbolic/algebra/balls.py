@@ -14,7 +14,7 @@ from pacverify.symbolic.algebra.terms import Atom, Term
 _Monomials = list[tuple[fmpq, list[tuple[int, int]]]]
 
 
-class Point:
+class Valuation:
     """Values of variables. Use each point at one precision, since it keeps its atoms' balls."""
 
     def __init__(self, values: Mapping[str, fmpq | arb]) -> None:
@@ -56,7 +56,7 @@ def constant_sign(term: Term) -> int | None:
     """The sign of a term without variables, unless it is zero or too close to zero."""
     for bits in (64, 512, 4096, 32768):
         with working_precision(bits):
-            if sign := Point({}).sign(term):
+            if sign := Valuation({}).sign(term):
                 return sign
     return None
 

@@ -24,6 +24,7 @@ class Implicit(NamedTuple):
     low: Term
     high: Term | None
     equation: Callable[[Term, Scope], Term]
+    slope: Callable[[Term], Term]  # its derivative
 
 
 def defining_side(call: Call, root: Expr) -> Expr:
@@ -70,7 +71,8 @@ def _kl_inverse(direction: int, scope: Scope, risk: Term, complexity: Extended) 
     def equation(p: Term, inner: Scope) -> Term:
         return risk * log(risk / p, inner) + (ONE - risk) * log((ONE - risk) / (ONE - p), inner) - complexity
 
-    return Implicit(risk, end, equation) if direction > 0 else Implicit(end, risk, equation)
+    low, high = (risk, end) if direction > 0 else (end, risk)
+    return Implicit(low, high, equation, lambda p: (p - risk) / (p * (ONE - p)))
 
 
 def _optimal_temperature(scope: Scope, risk: Term, complexity: Extended) -> Extended | Implicit:
@@ -78,7 +80,11 @@ def _optimal_temperature(scope: Scope, risk: Term, complexity: Extended) -> Exte
         return ZERO
     if not (isinstance(complexity, Term) and scope.sign(risk) and scope.sign(risk - 1)):
         return math.inf
-    return Implicit(ZERO, None, lambda t, inner: log(risk * (exp(t) - 1) + 1, inner) - risk * t - complexity)
+
+    def equation(t: Term, inner: Scope) -> Term:
+        return log(risk * (exp(t) - 1) + 1, inner) - risk * t - complexity
+
+    return Implicit(ZERO, None, equation, lambda t: risk * exp(t) / (risk * (exp(t) - 1) + 1) - risk)
 
 
 def _catoni_edge(scope: Scope, risk: Term, complexity: Extended, temperature: Extended) -> Extended | None:

@@ -106,6 +106,8 @@ def substitute(term: Term, values: Mapping[str, Term], scope: Scope) -> Term:
                 images[member] = member.term
             elif member.kind == "variable":
                 images[member] = values[member.name]
+            elif member.kind == "bounded":
+                raise Unsupported("a remainder has no value at a point")
             else:
                 inner = rebuilt(member.argument)
                 images[member] = log(inner, scope) if member.kind == "log" else exp(inner * member.rate)

@@ -1,6 +1,7 @@
 """Terms: quotients of polynomials in atoms. FLINT does the arithmetic, the gcds and the factoring.
 
-An atom is a variable, π, log(t) or exp(rate·t); a root is exp(log(t)/k). Polynomial identities hold
+An atom is a variable, π, log(t) or exp(rate·t); a root is exp(log(t)/k). Inside a limit it may also be an
+unknown bounded function of the limit's variable, which stands for a remainder. Polynomial identities hold
 whatever the atoms stand for, so nothing here needs a sign, and nothing here asks for one.
 
 A term is *valid* at a point if its denominator is not zero there, and the arguments of its atoms are valid,
@@ -22,7 +23,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from pacverify.symbolic.algebra.obstacles import Unsupported
 
 Polynomial = Any  # flint.fmpq_mpoly
-Kind = Literal["variable", "pi", "log", "exp"]
+AtomKind = Literal["variable", "pi", "log", "exp", "bounded"]
 
 MAX_DEGREE = 64  # exp(x) and exp(x/100) stay unrelated atoms: as powers of one they would be slow to factor
 _MAX_PRODUCT = 1_000_000  # pairs of monomials in one multiplication
@@ -31,7 +32,7 @@ _MAX_PRODUCT = 1_000_000  # pairs of monomials in one multiplication
 class Atom:
     """One generator. Make it with `atom`, so that equal atoms are the same object."""
 
-    def __init__(self, kind: Kind, name: str, argument: Term, rate: fmpq) -> None:
+    def __init__(self, kind: AtomKind, name: str, argument: Term, rate: fmpq) -> None:
         self.kind, self.name, self.argument, self.rate = kind, name, argument, rate
         self.variables: frozenset[str] = frozenset([name]) if kind == "variable" else argument.variables
         self.height: int = 1 + max((a.height for a in argument.atoms), default=0) if not name else 0
@@ -50,6 +51,8 @@ class Atom:
     def derivative(self, name: str) -> Term:
         if self.kind == "variable":
             return ONE
+        if self.kind == "bounded":
+            raise Unsupported("a remainder cannot be differentiated")
         inner = self.argument.derivative(name)
         return inner / self.argument if self.kind == "log" else inner * self.rate * self.term
 
@@ -164,7 +167,7 @@ class Term:
 _ATOMS: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
 
 
-def atom(kind: Kind, argument: Term | None = None, rate: fmpq | int = 1, name: str = "") -> Atom:
+def atom(kind: AtomKind, argument: Term | None = None, rate: fmpq | int = 1, name: str = "") -> Atom:
     argument, rate = argument or ZERO, fmpq(rate)
     key = (kind, name, argument, int(rate.p), int(rate.q))
     return _ATOMS.get(key) or _ATOMS.setdefault(key, Atom(kind, name, argument, rate))

@@ -37,8 +37,8 @@ class Series(NamedTuple):
 class Expansion:
     """Expands terms that are valid for all large T, keeping `length` terms at each operation."""
 
-    def __init__(self, name: str, scope: Scope, length: int) -> None:
-        self._name, self._scope, self._length = name, scope, length
+    def __init__(self, name: str, scope: Scope, length: int, spend: Callable[[int], None]) -> None:
+        self._name, self._scope, self._length, self._spend = name, scope, length, spend
         self._atoms: dict[tuple[Atom, int], Series] = {}
         self._compare = Order(scope).compare
 
@@ -46,6 +46,11 @@ class Expansion:
         """The sign for all large T."""
         terms = self._from_leading(self._series(term)).terms
         return self._scope.sign(terms[0][1]) if terms else 0
+
+    def leading_term(self, term: Term) -> tuple[Scale, Term]:
+        if not (terms := self._from_leading(self._series(term)).terms):
+            raise Unsupported("a denominator vanishes")
+        return terms[0]
 
     def leading(self, term: Term) -> Series:
         """The expansion, if it shows more than a constant. A coefficient may be zero for some parameters."""
@@ -100,6 +105,9 @@ class Expansion:
         return self._collect((term for part in parts for term in part.terms), (p.remainder for p in parts))
 
     def _product(self, first: Series, second: Series) -> Series:
+        self._spend(
+            sum(1 + len(a.top) * len(b.top) // 8 for _, a in first.terms for _, b in second.terms) // 2
+        )
         pairs = ((first.remainder, second.largest), (second.remainder, first.largest))
         return self._collect(
             ((times(s, t), a * b) for s, a in first.terms for t, b in second.terms),
@@ -152,6 +160,8 @@ class Expansion:
         if (member, power) not in self._atoms:
             if member.kind == "variable":
                 series = Series([(frozenset([(LOGS[0], as_term(power))]), ONE)])
+            elif member.kind == "bounded":
+                series = Series([], UNIT)
             elif member.kind == "exp":
                 series = self._exp(self._series(member.argument * (member.rate * power)))
             elif power == 1:

@@ -49,7 +49,7 @@ class Condition:
     removed: dict[str, Term]  # the variables that it fixed
 
 
-Source = Evaluated | Naming | None
+Cause = Evaluated | Naming | None
 Outcome = Evaluated | Undefined | Unsupported
 
 
@@ -69,7 +69,7 @@ class Case:
         left, right = (meaning.value(side, scope, {}) for side in (link.left, link.right))
         return Evaluated(link, left, right, tuple(scope.notes))
 
-    def where(self, term: Term, signs: Signs, source: Source = None) -> Case | None:
+    def where(self, term: Term, signs: Signs, source: Cause = None) -> Case | None:
         """The part where a term has these signs; None if that is proved to be empty."""
         if (narrowed := self.region.narrowed(term, signs)) is None:
             return None
@@ -89,7 +89,7 @@ class Case:
     def differs_from(self, other: Case) -> bool:
         return self.region is not other.region or self.values != other.values
 
-    def parts_where(self, term: Term, signs: Signs, source: Source = None, cuts: int = 2) -> list[Case]:
+    def parts_where(self, term: Term, signs: Signs, source: Cause = None, cuts: int = 2) -> list[Case]:
         """The same, cut further where that lets an equation be solved, as x² = 2 is on each side of 0."""
         part = self.where(term, signs, source)
         if part is None:
@@ -110,7 +110,7 @@ class Case:
     def with_root(self, need: NeedRoot) -> Case | None:
         letter = "t" if need.implicit.high is None else "p"
         name = next(n for i in itertools.count(1) if (n := f"{letter}_{i}") not in self.names)
-        root, (low, high, equation) = variable(name), need.implicit
+        root, (low, high, equation, _) = variable(name), need.implicit
         bounds = ((root - low, POSITIVE), *([(high - root, POSITIVE)] if high else []))
         if (region := self.region.also(bounds)) is None:
             return None

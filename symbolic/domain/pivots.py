@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from flint import fmpq
@@ -51,6 +52,10 @@ def pivots(term: Term, region: Region) -> list[Term]:
         for name in sorted(fact.variables & term.variables):
             turns += [part for part in _usable(fact, name, region) if part != fact]
         turns += [factor for factor, _ in fact.factors()[1] if factor != fact]
+    for name in sorted(term.variables):
+        for first, second in itertools.pairwise(region.slices(name)):  # bounds that are in no fixed order
+            ends = ((first.low, second.low), (first.high, second.high))
+            turns += [a.value - b.value for a, b in ends if a and b and a != b]
     found += sorted(turns, key=lambda pivot: pivot.size)
     distinct = dict.fromkeys(factor for pivot in found for factor, power in pivot.factors()[1] if power > 0)
     return [
@@ -66,11 +71,18 @@ def separator(term: Term, region: Region) -> Term | None:
     return next((p for p in options if p != term and len(region.signs(p)) > 1), None)
 
 
-def _zeros(term: Term, name: str, region: Region) -> Iterator[Term]:
-    others = [variable(other) for other in sorted(term.variables) if other > name]
+def likely_values(term: Term, name: str) -> list[Term]:
+    """For a variable, at which a term often vanishes."""
+    others = [variable(other) for other in sorted(term.variables - {name})]
     mirrored = [image for other in others for image in (-other, ONE - other)]
-    for value in (ZERO, ONE, *others, as_term(fmpq(1, 2)), -ONE, *mirrored):
-        if not region.search.may_vanish(term, name, value, region):
+    return [ZERO, ONE, *others, as_term(fmpq(1, 2)), -ONE, *mirrored]
+
+
+def _zeros(term: Term, name: str, region: Region) -> Iterator[Term]:
+    for value in likely_values(term, name):
+        if any(other < name for other in value.variables) or not region.search.may_vanish(
+            term, name, value, region
+        ):
             continue
         pivot = variable(name) - value
         try:

@@ -7,10 +7,10 @@ sound, and a step that moves a variable must check again that its term stays val
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from pacverify.symbolic.algebra.elementary import substitute
 from pacverify.symbolic.algebra.obstacles import Obstacle
@@ -33,6 +33,7 @@ from pacverify.symbolic.algebra.terms import Term, product, variable
 from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.proof.rules import ScalarRule
 
+T = TypeVar("T")
 _SIDE_DEPTH = 3  # of the search for a sign that a calculation needs on its way
 
 
@@ -65,7 +66,7 @@ class NeedCases(Obstacle):
         self.term, self.cases = term, list(cases)
 
 
-class Bound(NamedTuple):
+class End(NamedTuple):
     value: Term
     side: int  # 1 if the variable lies above the value, -1 if below
     closed: bool
@@ -79,8 +80,8 @@ class Slice:
     """A variable's interval, whose ends depend only on the other variables. `base` holds of those."""
 
     name: str
-    low: Bound | None
-    high: Bound | None
+    low: End | None
+    high: End | None
     base: Region
 
     @cached_property
@@ -119,12 +120,19 @@ class Region:
         self.search, self._parent, self._fact = search, parent, fact
         self.facts: dict[Term, Signs] = {**parent.facts, fact[0]: fact[1]} if parent and fact else {}
         self._children: dict[Fact, Region | None] = {}
-        self._bounds: dict[str, list[Bound]] = {}
+        self._bounds: dict[str, list[End]] = {}
         self._slices: dict[str, list[Slice]] = {}
+        self._remembered: dict[tuple[object, Term], Any] = {}
 
     @cached_property
     def variables(self) -> frozenset[str]:
         return frozenset().union(*(term.variables for term in self.facts))
+
+    def remembered(self, study: Callable[[Term, Region], T], term: Term) -> T:
+        """For a tactic's work that does not depend on the depth."""
+        if (study, term) not in self._remembered:
+            self._remembered[study, term] = study(term, self)
+        return cast(T, self._remembered[study, term])
 
     def signs(self, term: Term) -> Signs:
         """The evident signs."""
@@ -192,7 +200,7 @@ class Region:
         self.search.origins.append(substituted(term, values, scope.notes, assumed(*fact)))
         return term, fact[1]
 
-    def bounds(self, name: str) -> list[Bound]:
+    def bounds(self, name: str) -> list[End]:
         """The bounds on a variable that the facts give, the latest first."""
         if self._parent is None or self._fact is None:
             return []
@@ -200,7 +208,7 @@ class Region:
             (term, signs), found = self._fact, []
             if name in term.variables and one_sided(signs) and (root := self._solved(name)):
                 sides = [sum(signs) * root.direction] if signs != NULL else [1, -1]
-                found = [Bound(root.value, side, 0 in signs) for side in sides]
+                found = [End(root.value, side, 0 in signs) for side in sides]
             self._bounds[name] = found + self._parent.bounds(name)
         return self._bounds[name]
 
@@ -292,22 +300,25 @@ class Noting:
     """A region as a scope that keeps the proof of each answer, for the step that asked."""
 
     def __init__(self, region: Region) -> None:
-        self._region = region
+        self.outer = region
         self.notes: list[Any] = []
 
     def sign(self, term: Term) -> int:
-        return self._noted(term, self._region.sign(term))
+        return self._noted(term, self.outer.sign(term))
 
     def side(self, term: Term) -> int:
-        return self._noted(term, self._region.side(term))
+        return self._noted(term, self.outer.side(term))
 
     def evident(self, term: Term) -> int | None:
-        sign = self._region.evident(term)
+        sign = self.outer.evident(term)
         return None if sign is None else self._noted(term, sign)
 
     def _noted(self, term: Term, answer: int) -> int:
         if term.rational is None:
-            self.notes.append(self._region.search.signs(term, self._region))
+            proof = self.outer.search.signs(term, self.outer)
+            if not one_sided(proof.signs):  # a proof by cases on a product is not kept
+                proof = self.outer.search.signs(term, self.outer, _SIDE_DEPTH, True)
+            self.notes.append(proof)
         return answer
 
 
@@ -322,7 +333,7 @@ def substituted(
     return SignProof(term, proof.signs, ScalarRule.SUBSTITUTION, parts, {"values": dict(values)})
 
 
-def _between(search: Search, name: str, low: Bound, high: Bound) -> Fact:
+def _between(search: Search, name: str, low: End, high: End) -> Fact:
     fact, x = low._replace(closed=low.closed and high.closed).fact(high.value), variable(name)
     if fact[0].variables:
         parts = (assumed(*low.fact(x)), assumed(*high.fact(x)))
@@ -330,10 +341,10 @@ def _between(search: Search, name: str, low: Bound, high: Bound) -> Fact:
     return fact
 
 
-def _tightest(bounds: list[Bound], base: Region) -> list[Bound | None]:
-    kept: list[Bound] = []
+def _tightest(bounds: list[End], base: Region) -> list[End | None]:
+    kept: list[End] = []
 
-    def implies(first: Bound, second: Bound) -> bool:
+    def implies(first: End, second: End) -> bool:
         gap = base.signs((first.value - second.value) * first.side)
         return -1 not in gap and not (gap == NULL and first.closed and not second.closed)
 

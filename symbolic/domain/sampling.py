@@ -9,11 +9,11 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from pacverify.numeric.certified.precision import working_precision
-from pacverify.symbolic.algebra.balls import Point
+from pacverify.symbolic.algebra.balls import Valuation
 from pacverify.symbolic.algebra.signs import ANY, Signs
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.budget import Budget
-from pacverify.symbolic.domain.regions import Bound, Region
+from pacverify.symbolic.domain.regions import End, Region
 
 _GUIDE_BITS = 192
 _GUIDE_POINTS = 24
@@ -40,7 +40,7 @@ class Sampler:
 
     def __init__(self, region: Region) -> None:
         self._facts = region.facts
-        self._plan: list[tuple[str, list[Bound]]] = []
+        self._plan: list[tuple[str, list[End]]] = []
         while region.variables:
             name = min(sorted(region.variables, reverse=True), key=lambda v: _awkwardness(region, v))
             self._plan.insert(0, (name, region.bounds(name)))
@@ -51,7 +51,7 @@ class Sampler:
     def draw(self, choose: Chooser, names: frozenset[str] = frozenset()) -> dict[str, fmpq] | None:
         """A point at which no fact is seen to fail, with values for `names` too. Uses Arb's precision."""
         values: dict[str, fmpq] = {}
-        point = Point(values)
+        point = Valuation(values)
         extra = names.union(*(term.variables for term in self._facts)) - {name for name, _ in self._plan}
         for name, bounds in [(name, []) for name in sorted(extra)] + self._plan:
             room = _room(bounds, point)
@@ -71,7 +71,7 @@ def _awkwardness(region: Region, name: str) -> tuple[int, int]:
     return len(facts) - len(bounds), sum(bound.value.size for bound in bounds if bound.value.atoms)
 
 
-def _room(bounds: list[Bound], point: Point) -> Room | None:
+def _room(bounds: list[End], point: Valuation) -> Room | None:
     room = Room()
     for bound in bounds:
         value, closed = point.exact(bound.value), bound.closed
@@ -115,19 +115,19 @@ class Guide:
     def __init__(self, region: Region) -> None:
         sampler, generator = Sampler(region), random.Random(0)
         self._choose = scattered(generator)
-        self.points: list[tuple[dict[str, fmpq], Point]] = []
+        self.points: list[tuple[dict[str, fmpq], Valuation]] = []
         self._seen: dict[Term, Signs] = {}
         with working_precision(_GUIDE_BITS):
             for _ in range(5 * _GUIDE_POINTS):
                 if len(self.points) < _GUIDE_POINTS and (values := sampler.draw(self._choose)) is not None:
-                    self.points.append((values, Point(values)))
+                    self.points.append((values, Valuation(values)))
 
     def rules_out(self, term: Term, name: str, value: Term) -> bool:
         """Whether the term is seen not to vanish when a variable has this value."""
         self.signs(term)
         with working_precision(_GUIDE_BITS):
             return any(
-                Point({**values, name: point.ball(value)}).sign(term)
+                Valuation({**values, name: point.ball(value)}).sign(term)
                 for values, point in self.points[:1]
                 if values.keys() >= term.variables
             )

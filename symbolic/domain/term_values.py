@@ -23,12 +23,14 @@ from pacverify.symbolic.algebra.signs import MEANINGS
 from pacverify.symbolic.algebra.terms import ONE, PI, Term, as_term, variable
 from pacverify.symbolic.calculus.chain_rule import differentiate
 from pacverify.symbolic.calculus.germs import Near, NotSmooth, Toward
+from pacverify.symbolic.calculus.reversion import expanded_root
 from pacverify.symbolic.claims.definitions import has_calculus
 from pacverify.symbolic.claims.statement import is_scalar
 from pacverify.symbolic.domain.regions import Noting
 
 Bindings = Mapping[str, Extended]
 RootKey = tuple[str, tuple[Term, ...]]
+_MAX_CORRECTIONS = 3
 _CONSTANTS: dict[str, Extended] = {"pi": PI, "e": exp(ONE), "oo": math.inf}
 
 
@@ -42,7 +44,7 @@ class NeedRoot(Obstacle):
 class Rewrite(NamedTuple):
     """A part of a formula, with the names in `bound`, was found to be `value`.
 
-    `notes` are the signs that this needed and the rewrites inside it, then a Calculation for each approach.
+    `notes` are the signs that this needed and the rewrites inside it, then a Germ for each approach.
     """
 
     node: Expr
@@ -52,7 +54,7 @@ class Rewrite(NamedTuple):
     notes: tuple[Any, ...]
 
 
-class Calculation(NamedTuple):
+class Germ(NamedTuple):
     """The body of a derivative or a limit as a term near the point, and a way to read its parts there."""
 
     germ: Near | Toward
@@ -131,25 +133,38 @@ class Meaning:
             raise Unsupported(f"{name} is at an edge, where its formula does not apply") from None
 
     def _root(self, key: RootKey, implicit: Implicit, scope: Scope) -> Term:
-        if any("#" in name for argument in key[1] for name in argument.variables):
+        moving = {name for argument in key[1] for name in argument.variables if "#" in name}
+        if isinstance(scope, Toward) and moving == {scope.name}:
+            scope.is_approximate, outer = True, scope.outer
+            return expanded_root(*key, implicit, scope, lambda at: self._entry(FUNCTIONS[key[0]], at, outer))
+        if moving:
             raise _NoClosedForm(f"{key[0]} has no closed form to expand")
         if key not in self._roots:
             raise NeedRoot(key, implicit)
         return self._roots[key]
 
     def _near(self, call: Binder, germ: Near | Toward, scope: Scope, bound: Bindings) -> Extended:
+        """The body as a term near a point, or its limit along an approach."""
+
         def read(part: Expr) -> Extended:
             return self.value(part, germ, {**bound, call.variable: germ.position})
 
         body = read(call.body)
+        value = germ.limit(body) if isinstance(germ, Toward) else body
         if isinstance(scope, Noting):
-            scope.notes.append(Calculation(germ, body, read))
-        return body
+            scope.notes.append(Germ(germ, body, read))
+        return value
 
     def _limit(self, call: Binder, target: Extended, scope: Scope, bound: Bindings) -> Extended:
         def approach(side: int) -> Extended:
             toward = Toward(scope, target, side)
-            return toward.limit(self._near(call, toward, scope, bound))
+            while True:
+                try:
+                    return self._near(call, toward, scope, bound)
+                except Unsupported:
+                    if toward.corrections == _MAX_CORRECTIONS or not toward.is_approximate:
+                        raise
+                    toward = Toward(scope, target, side, toward.corrections + 1)
 
         if call.mark or not isinstance(target, Term):
             return approach(-1 if call.mark == "-" else 1)

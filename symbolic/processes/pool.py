@@ -12,6 +12,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import time
 from collections import deque
 from concurrent.futures import CancelledError
@@ -42,7 +43,7 @@ class _Worker:
             env=environment,
             start_new_session=True,  # Ctrl-C goes to the parent alone, which stops its workers
         )
-        self.cancelled = False
+        self.batch: Batch | None = None
 
     def send(self, request: object) -> None:
         assert self.process.stdin
@@ -60,6 +61,7 @@ class _Worker:
 
 _idle: deque[_Worker] = deque()
 _busy: set[_Worker] = set()
+_thread = threading.local()
 
 
 @atexit.register
@@ -67,8 +69,24 @@ def stop_workers() -> None:
     while _idle:
         _idle.pop().stop()
     for worker in list(_busy):
-        worker.cancelled = True
         worker.process.kill()
+
+
+class Batch:
+    """The jobs of some threads, which can be cancelled together. Each thread calls `join` first."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+
+    def join(self) -> None:
+        _thread.batch = self
+
+    def cancel(self) -> None:
+        """Each job that runs, or is begun later, raises CancelledError."""
+        self.cancelled = True
+        for worker in list(_busy):
+            if worker.batch is self:
+                worker.process.kill()
 
 
 def _forget_workers() -> None:
@@ -95,16 +113,20 @@ def run_apart(job: str, arguments: tuple[object, ...], seconds: float) -> tuple[
     The job is named as "package.module:function". The answer is a JobFailed if the worker had to be stopped,
     or the job raised anything but an InputError, which is raised here.
     """
-    _busy.add(worker := _take())
-    start = None
+    worker, start = _take(), None
     try:
+        # In this order, a cancellation either finds the worker or is found here.
+        worker.batch = getattr(_thread, "batch", None)
+        _busy.add(worker)
+        if worker.batch and worker.batch.cancelled:
+            raise CancelledError
         worker.send((job, arguments, seconds))
         worker.receive()
         start = time.monotonic()
         answer, used = worker.receive()
     except (EOFError, OSError, pickle.UnpicklingError):
         worker.stop()
-        if worker.cancelled:
+        if worker.batch and worker.batch.cancelled:
             raise CancelledError from None
         if start is None:
             raise OSError("the prover's process did not start") from None

@@ -25,7 +25,7 @@ from pacverify.symbolic.domain.regions import Region
 Place = Mapping[str, Term]  # an exact constant for each variable
 
 
-class Judgement(NamedTuple):
+class PointCheck(NamedTuple):
     holds: bool
     undefined: str = ""  # why, if it is
     sides: tuple[Expr, ...] = ()  # formulas for the two sides' values at the place
@@ -48,13 +48,13 @@ def enclose(formula: Expr, place: Place, bits: int) -> Value:
     return program.run(inputs, bits)
 
 
-def by_enclosures(link: Link, place: Place, bits: int) -> Judgement | None:
+def by_enclosures(link: Link, place: Place, bits: int) -> PointCheck | None:
     values = []
     for side in (link.left, link.right):
         try:
             values.append(enclose(side, place, bits))
         except UndefinedError as error:
-            return Judgement(False, error.cause)
+            return PointCheck(False, error.cause)
         except (UnsureError, LimitError):
             continue
     if len(values) < 2:
@@ -69,10 +69,12 @@ def by_enclosures(link: Link, place: Place, bits: int) -> Judgement | None:
             )
     except FormulaError:
         return None
-    return None if sign is None else Judgement(sign in MEANINGS[link.relation], sides=(link.left, link.right))
+    return (
+        None if sign is None else PointCheck(sign in MEANINGS[link.relation], sides=(link.left, link.right))
+    )
 
 
-def by_algebra(link: Link, place: Place, everywhere: Region) -> Judgement | None:
+def by_algebra(link: Link, place: Place, everywhere: Region) -> PointCheck | None:
     def compare(case: Case) -> tuple[int, Extended, Extended]:
         left, right = case.value(link.left), case.value(link.right)
         return case.region.sign(extended.difference(left, right)), left, right
@@ -82,13 +84,13 @@ def by_algebra(link: Link, place: Place, everywhere: Region) -> Judgement | None
     if len(outcomes) != 1 or isinstance(result := outcomes[0][1], Unsupported):
         return None
     if isinstance(result, Undefined):
-        return Judgement(False, str(result))
+        return PointCheck(False, str(result))
     sign, *values = result
     shown = (link.left, link.right) if outcomes[0][0].roots else tuple(map(as_tree, values))
-    return Judgement(sign in MEANINGS[link.relation], sides=shown)
+    return PointCheck(sign in MEANINGS[link.relation], sides=shown)
 
 
-def judge(link: Link, place: Place, everywhere: Region) -> Judgement | None:
+def judge(link: Link, place: Place, everywhere: Region) -> PointCheck | None:
     """None if it is not certain either way."""
     return (
         by_enclosures(link, place, 128)

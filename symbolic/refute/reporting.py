@@ -13,13 +13,14 @@ from pacverify.numeric.certified.rounding import decimal_bounds, describe, round
 from pacverify.symbolic.algebra.writing import as_tree, written
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
-from pacverify.symbolic.refute.point_checks import Judgement, Place, enclose
+from pacverify.symbolic.refute.point_checks import Place, PointCheck, enclose
+from pacverify.symbolic.refute.roots import RootPoint
 from pacverify.symbolic.refute.witnesses import Witness
 
 _DIGITS = 20  # of an enclosure in a finding
 
 
-def _values(judgement: Judgement, place: Place) -> dict[str, Value]:
+def _values(judgement: PointCheck, place: Place) -> dict[str, Value]:
     """Both sides and their difference, as far as they can be enclosed closely."""
     left, right = judgement.sides
     found = {}
@@ -40,7 +41,7 @@ def _described(value: Value) -> str:
     return describe(value) if sign(value) is not None else "about 0"
 
 
-def by_values(link: Link, judgement: Judgement, place: Place) -> Proof:
+def by_values(link: Link, judgement: PointCheck, place: Place) -> Proof:
     """The proof of a link that enclosures settle at the only point there is."""
     labels = {"left": "the left side", "right": "the right side", "difference": "left - right"}
     said = [f"{labels[name]} is {_described(value)}" for name, value in _values(judgement, place).items()]
@@ -55,10 +56,7 @@ def refutation(link: Link, witness: Witness) -> Finding:
     if judgement.undefined:
         return Finding("", Verdict.REFUTED, f"undefined{where}: {judgement.undefined}", witness=point)
     values, parts = _values(judgement, place), []
-    details: dict[str, Any] = {
-        name: dict(zip(("low", "high"), map(str, decimal_bounds(value, _DIGITS)), strict=True))
-        for name, value in values.items()
-    }
+    details: dict[str, Any] = {name: _ends(value) for name, value in values.items()}
     for name, side, formula in zip(("left", "right"), (link.left, link.right), judgement.sides, strict=True):
         text = _described(values[name]) if name in values else "too large or too small to write"
         if formula is not side and text.startswith("about") and len(exact := unparse(formula)) <= 60:
@@ -69,3 +67,20 @@ def refutation(link: Link, witness: Witness) -> Finding:
         differ = sign(values["difference"])
         parts.append(f"left - right is {describe(values['difference'])}" if differ else "they are equal")
     return Finding("", Verdict.REFUTED, f"false{where}: {', '.join(parts)}", witness=point, details=details)
+
+
+def refutation_at_root(link: Link, point: RootPoint) -> Finding:
+    """The point has no exact formula, so its coordinates are rounded, and `details` encloses them."""
+    witness = {name: str(round_value(value, _DIGITS, "nearest")[0]) for name, value in point.values.items()}
+    values = {name: point.enclose(side) for name, side in (("left", link.left), ("right", link.right))}
+    sides = {name: value for name, value in values.items() if value is not None}
+    details: dict[str, Any] = {name: _ends(value) for name, value in sides.items()}
+    details["witness"] = {name: _ends(value) for name, value in point.values.items()}
+    where = ", ".join(f"{name} is {_described(value)}" for name, value in point.values.items())
+    said = ", ".join(f"the {name} side is {_described(value)}" for name, value in sides.items())
+    message = f"false at the root of the assumptions where {where}: {said}"
+    return Finding("", Verdict.REFUTED, message, witness=witness, details=details)
+
+
+def _ends(value: Value) -> dict[str, str]:
+    return dict(zip(("low", "high"), map(str, decimal_bounds(value, _DIGITS)), strict=True))

@@ -10,30 +10,32 @@ from flint import arb, fmpq
 
 from pacverify.formulas.tree import Link
 from pacverify.numeric.certified.precision import working_precision
-from pacverify.symbolic.algebra.balls import Point
+from pacverify.symbolic.algebra.balls import Valuation
 from pacverify.symbolic.algebra.elementary import substitute
 from pacverify.symbolic.algebra.obstacles import Obstacle
 from pacverify.symbolic.algebra.signs import MEANINGS, NULL
 from pacverify.symbolic.algebra.terms import ZERO, Term, as_term
 from pacverify.symbolic.algebra.writing import as_tree
+from pacverify.symbolic.budget import OutOfBudget
 from pacverify.symbolic.domain.cases import Case
 from pacverify.symbolic.domain.pivots import pivots
 from pacverify.symbolic.domain.regions import Search
 from pacverify.symbolic.domain.sampling import Chooser, Sampler, rational, scattered
 from pacverify.symbolic.refute import choosers
-from pacverify.symbolic.refute.point_checks import Judgement, Place, by_enclosures, judge
+from pacverify.symbolic.refute.point_checks import Place, PointCheck, by_enclosures, judge
 
 Coordinates = dict[str, fmpq]
 _FALSE = Link(as_tree(ZERO), "<", as_tree(ZERO))
 _BITS = 256
 _MAX_BITS = 24_000
 _POINTS = (40, 100, 300, 1000, 3000)  # at each level of the hunt
+_TURNING_STEPS = 400
 _DOUBTS = 6  # points of one sweep that are judged although the screen saw nothing certain
 
 
 class Witness(NamedTuple):
     place: Place
-    judgement: Judgement
+    judgement: PointCheck
 
 
 class Ground(NamedTuple):
@@ -84,10 +86,22 @@ class Hunt:
         for ground in grounds:
             if witness := self.sweep(ground, max(12, _POINTS[level] // len(grounds))):
                 return witness
-        for ground in grounds if level else ():
-            if witness := self.turning_points(ground, min(level, 3)) or self.descend(ground, level):
-                return witness
-        return None
+        if level and (witness := self._at_turning_points(grounds, level)):
+            return witness
+        return next(filter(None, (self.descend(ground, level) for ground in grounds if level)), None)
+
+    def _at_turning_points(self, grounds: list[Ground], level: int) -> Witness | None:
+        """The cuts multiply, so they get a number of steps that leaves some for the proof."""
+        whole = self._search.budget
+        self._search.budget = whole.part(at_most=_TURNING_STEPS * 2**level)
+        try:
+            return next(
+                filter(None, (self.turning_points(ground, min(level, 3)) for ground in grounds)), None
+            )
+        except OutOfBudget:
+            return self.found
+        finally:
+            self._search.budget = whole
 
     def cross_check(self, case: Case, count: int) -> Witness | None:
         """The claim as written, by enclosures alone, so that nothing here rests on the prover's algebra."""
@@ -117,6 +131,7 @@ class Hunt:
             own = [factor for factor, power in gap.factors()[1] if power > 0 and factor.variables]
             for pivot in list(dict.fromkeys(own + [p for f in own for p in pivots(f, case.region)]))[:6]:
                 for signs in (NULL, frozenset({1}), frozenset({-1})):
+                    self._search.budget.spend(20 + gap.size)
                     if (part := case.where(pivot, signs)) and part.differs_from(case):
                         inner = Ground(part, substitute(gap, part.values, part.region))
                         if witness := self.sweep(inner, 6) or self.turning_points(inner, levels - 1):
@@ -134,7 +149,7 @@ class Hunt:
 
         def height(values: Coordinates) -> arb:
             with working_precision(_BITS):
-                return Point(values).ball(gap).mid()
+                return Valuation(values).ball(gap).mid()
 
         for _ in range(starts):
             best, stride = self._draw(ground.case, scattered(self._random)), 0.5
@@ -187,7 +202,7 @@ class Hunt:
         height = self._height + max((value.height_bits() for value in values.values()), default=0)
         for bits in (128, min(_MAX_BITS, _BITS + 6 * height)):
             with working_precision(bits):
-                if sign := Point(values).sign(ground.gap):
+                if sign := Valuation(values).sign(ground.gap):
                     return sign not in allowed
         return False if 0 in allowed and ground.gap.variables else None
 
@@ -234,7 +249,7 @@ class Hunt:
                     break
         for name in [name for name, value in self.found.place.items() if value.rational is None]:
             with working_precision(_BITS):
-                near = rational(Point({}).ball(self.found.place[name]))
+                near = rational(Valuation({}).ball(self.found.place[name]))
             options = sorted(choosers.roundings(near), key=choosers.complexity)[:12] if near else []
             places = ({**self.found.place, name: as_term(option)} for option in options)
             self.found = next(filter(None, map(self._certified, places)), self.found)

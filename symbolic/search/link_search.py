@@ -17,21 +17,27 @@ from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.domain.cases import Case, domain
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.search.explaining.cases import link_proof
-from pacverify.symbolic.search.explaining.settings import Origins
+from pacverify.symbolic.search.explaining.situations import Origins
 from pacverify.symbolic.search.goals import Goals
 from pacverify.symbolic.search.sign_search import SignSearch
-from pacverify.symbolic.search.strategies import common_parts, convexity, inversion, lemmas
+from pacverify.symbolic.search.strategies import convexity, inversion, lemmas, simplifying
 from pacverify.symbolic.search.strategies.tasks import Helper, Reduction, Task
 
 Strategy = Callable[[Task, Helper], Iterator[Reduction]]
 
 # These leave fewer variables or functions, so they have the first turns to themselves.
-SIMPLIFIERS: tuple[Strategy, ...] = (common_parts.certificates, common_parts.common_part)
+SIMPLIFIERS: tuple[Strategy, ...] = (
+    simplifying.certificates,
+    simplifying.common_part,
+    simplifying.logarithms,
+)
 STRATEGIES: tuple[Strategy, ...] = (inversion.inversion, convexity.jensen, lemmas.with_a_lemma)
 MAX_DEPTH = 12
 _FIRST_TURN = 600  # steps
 _GROWTH = 2.5
 _LEAST_TURN = 150
+_GUESS_DEPTH = 4
+_GUESS_SHARE = 0.6  # of what the guesses before it have left
 _LEMMA_TURN = 1000  # the size of turn from which lemmas are looked for, since many may fit
 _HEAD_START = 5000  # the size of turn until which a simpler link is tried alone
 _MAX_NESTING = 4  # of strategies
@@ -75,7 +81,7 @@ class Attempt:
             return self._way is not None
         self._busy = True  # a reduction may lead back here
         try:
-            if nesting and self.simplifies():
+            if self.simplifies():
                 self._reduce(self._simpler, 2 * steps, depth, nesting)
                 if self._way is None and steps < _HEAD_START:
                     self._search.cuts += 1
@@ -84,7 +90,7 @@ class Attempt:
                 self.directly(depth)
             if self._way is None and nesting:
                 self._search.cuts += steps < _LEMMA_TURN
-                self._find(STRATEGIES[: None if steps >= _LEMMA_TURN else -1], self._reductions, 4 * steps)
+                self._find(STRATEGIES[: None if steps >= _LEMMA_TURN else -1], self._reductions, 2 * steps)
                 self._reduce(self._reductions, steps, depth, nesting - 1)
         finally:
             self._busy = False
@@ -104,28 +110,34 @@ class Attempt:
                     found += list(strategy(self.task, self._search))
                 self._strategies.remove(strategy)
 
-    def _is_promising(self, reduction: Reduction, steps: float) -> bool | None:
-        """None if the steps were too few to tell."""
+    def _is_promising(self, reduction: Reduction, steps: float) -> bool:
         with self._search.limited(steps):
             return all(map(self._search.plausible, reduction.doubtful))
-        return None
+        return False
 
     def _reduce(self, reductions: list[Reduction], steps: float, depth: int, nesting: int) -> None:
-        rank = 0
-        for reduction in list(reductions):
-            share = steps / (rank + (2 if reduction.doubtful else 1))
+        search = self._search
+        # A guess that leads to a hard link is a bad guess, so it is followed only a little way.
+        guesses = [each for each in reductions if each.doubtful and reductions is not self._simpler]
+        for reduction in [each for each in reductions if each not in guesses]:
+            if self._follow(reduction, steps, depth, nesting):
+                return
+        start = search.signs.budget.spent
+        for reduction in guesses:
+            share = (steps - (search.signs.budget.spent - start)) * _GUESS_SHARE
             if share < _LEAST_TURN:
-                self._search.cuts += 1
+                search.cuts += 1
                 return
-            if (promising := self._is_promising(reduction, share)) is False:
-                reductions.remove(reduction)
-                continue
-            rank += 1
-            if promising and all(
-                self._search.attempt(t).turn(share, depth, nesting) for t in reduction.tasks
-            ):
-                self._way = reduction
-                return
+            with search.limited(share):
+                if not all(map(search.plausible, reduction.doubtful)):
+                    reductions.remove(reduction)
+                elif self._follow(reduction, share, min(depth, _GUESS_DEPTH), 0):
+                    return
+
+    def _follow(self, reduction: Reduction, steps: float, depth: int, nesting: int) -> bool:
+        if all(self._search.attempt(task).turn(steps, depth, nesting) for task in reduction.tasks):
+            self._way = reduction
+        return self._way is not None
 
     def proof(self) -> Proof:
         if self._proof is None:

@@ -19,7 +19,8 @@ from pacverify.symbolic.proof.decision import Decision, proved
 from pacverify.symbolic.proof.showing import show_proof
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.refute.point_checks import by_enclosures
-from pacverify.symbolic.refute.reporting import by_values, refutation
+from pacverify.symbolic.refute.reporting import by_values, refutation, refutation_at_root
+from pacverify.symbolic.refute.roots import root_points
 from pacverify.symbolic.refute.witnesses import Ground, Hunt
 from pacverify.symbolic.search.explaining.cases import describe_open
 from pacverify.symbolic.search.goals import contradiction_in
@@ -27,6 +28,7 @@ from pacverify.symbolic.search.link_search import LinkSearch
 from pacverify.symbolic.search.strategies.standard_lemmas import standard_lemmas
 from pacverify.symbolic.search.strategies.tasks import Task
 
+_ROOT_DRAWS = 10
 _EMPTY = "no point satisfies all the assumptions"
 
 
@@ -59,6 +61,10 @@ class _Trial:
         link = self._link
         cases = self._search.cases(self._task)
         inhabited = self.hunt.inhabitant(cases) is not None
+        for point in (p for case in cases for p in root_points(case, self._task.hypotheses, _ROOT_DRAWS)):
+            inhabited = True
+            if self._refute and point.holds(link) is False:
+                return refutation_at_root(link, point)
         if not inhabited and all(contradiction_in(case, 5) for case in cases):
             raise InputError(_EMPTY)
         if self._refute and not (has_calculus(link.left) or has_calculus(link.right)):

@@ -21,7 +21,14 @@ from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.domain.regions import Region
 from pacverify.symbolic.domain.sampling import Guide
 from pacverify.symbolic.proof.rules import ScalarRule
-from pacverify.symbolic.search.tactics import monotone, rewriting, splitting, subdivision
+from pacverify.symbolic.search.tactics import (
+    interpolation,
+    monotone,
+    polynomials,
+    rewriting,
+    splitting,
+    subdivision,
+)
 from pacverify.symbolic.search.tactics.evident import evident
 
 Tactic = Callable[[Term, Region, int, bool], Iterator[SignProof]]
@@ -32,13 +39,18 @@ TACTICS: tuple[Tactic, ...] = (
     monotone.monotone,
     rewriting.discriminant,
     rewriting.logarithms,
+    interpolation.interpolation,
+    interpolation.landmarks,
+    polynomials.taylor,
     splitting.turning_points,
     monotone.single_turn,
     rewriting.assumption,
     rewriting.summands,
     splitting.contradiction,
     splitting.closed_ends,
+    polynomials.cells,
     subdivision.subdivision,
+    rewriting.other_form,
 )
 _GUIDE_STEPS = 20  # what it costs to draw a region's points
 

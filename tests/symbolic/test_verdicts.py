@@ -93,7 +93,9 @@ def test_corpus(case, decided):
 @pytest.mark.parametrize(("claim", "assume"), TRAPS)
 def test_a_trap_is_refuted_and_no_tactic_proves_it(claim, assume, decided):
     assert decided(claim, assume).verdict == "refuted"
-    assert decided(claim, assume, steps=2000, refute=False).verdict == "undecided"
+    finding = decided(claim, assume, steps=1000, refute=False)
+    assert finding.verdict == "undecided"
+    assert "left open" in finding.message  # the search got as far as the goals, and left one
 
 
 @pytest.mark.parametrize(("claim", "assume"), EDGES)
@@ -106,7 +108,7 @@ def test_edges_that_hold(claim, assume, decided):
     [
         ("limit(x*log(x), x, 0) = 0", "", "give the limit a side"),
         ("diff(x^(3/2), x) >= 0", "x >= 0", "only one side"),
-        ("x > 0", "x*exp(x) = 1; x > 0", "vacuously"),
+        ("x > 0", "erf(x) = 1/2; x > 0", "vacuously"),
     ],
 )
 def test_what_is_left_to_the_reader(claim, assume, said, decided):
@@ -125,7 +127,7 @@ def test_a_witness_is_simple_exact_and_valued(decided):
 
 def test_a_witness_satisfies_every_assumption(decided):
     # The only counterexample is excluded by an assumption that has no closed form.
-    assert decided("(x - 1)^2 > 0", "0 <= x <= 3; xi(x) > 2; x in Z").verdict != "refuted"
+    assert decided("(x - 1)^2 > 0", "0 <= x <= 3; xi(x) > 2").verdict != "refuted"
 
 
 def test_definitions_capture_no_variable(decided):
@@ -135,12 +137,12 @@ def test_definitions_capture_no_variable(decided):
     assert decided("exp(x) = 2*x", define=["exp(x) = 2*x"]).verdict == "proved"
 
 
-def trials(path, count, seconds):
-    return runpy.run_path(str(SOUNDNESS))["trials"]([path], count, 1, seconds)
+def trials(path, count, steps):
+    return runpy.run_path(str(SOUNDNESS))["trials"]([path], count, 1, steps)
 
 
 def test_no_mutant_with_a_counterexample_is_proved():
-    results = list(trials(CORPUS, 60, 0.05))
+    results = list(trials(CORPUS, 60, 300))
     assert sum(false for _, _, false in results) > 15
     assert [claim for claim, proved, false in results if proved and false] == []
 
@@ -149,4 +151,4 @@ def test_the_mutants_catch_a_tactic_that_skips_its_end_value(monkeypatch, tmp_pa
     claim = {"claim": "exp(x) >= 1 + x", "assume": ["x > 0"], "define": [], "truth": True}
     (tmp_path / "claim.jsonl").write_text(json.dumps(claim))
     monkeypatch.setattr(monotone, "end_value", lambda *_: (monotone.ONE - 1, None))
-    assert any(proved and false for _, proved, false in trials(tmp_path / "claim.jsonl", 20, 2))
+    assert any(proved and false for _, proved, false in trials(tmp_path / "claim.jsonl", 20, 2000))

@@ -61,6 +61,10 @@ class ScalarRule(Rule):
         "write out the certificates",
         "The last premise has each certificate's closed form; the others put its arguments in its domain.",
     )
+    LOG_OF_SIDES = (
+        "take logarithms",
+        "The premise compares the logarithms of both sides, and exp is increasing.",
+    )
     INVERSION = (
         "by the equation that defines {call}",
         "kl(r, ·) rises strictly from 0 on each side of r, and g(r, ·) does from 0. So a bound lies beyond "
@@ -166,6 +170,16 @@ class ScalarRule(Rule):
         "In each case, the premise gives an assumed term a sign that the first premise rules out.",
     )
 
+    CELLS = (
+        "by its sign at one point in each of the {count} open cells of a cylindrical decomposition",
+        "Where the premises hold strictly, the polynomial has one sign on each cell, found exactly. "
+        "Every other point is a limit of points of the cells, since each weak premise is concave.",
+    )
+    TAYLOR = (
+        "split off its Taylor polynomial at {centre}",
+        "The term is the sum of the two premises' terms. Nothing rests on how the first was found.",
+    )
+
     # Signs by calculus.
     RANGE = (
         "by the range of {variable}",
@@ -191,7 +205,7 @@ class ScalarRule(Rule):
         "at an end removes the first or the last. A factor of one sign does not change the order.",
     )
     INTERPOLATION = (
-        "by Rolle's theorem in {variable}, for {hypotheses}, from its zeros at {zeros}",
+        "by Rolle's theorem in {variable}{divided}, for {hypotheses}, from its zeros at {zeros}",
         "A function with n zeros z₁, …, zₙ, counted with their multiplicity, is f⁽ⁿ⁾(ξ)/n! times the product "
         "of x − zᵢ, for some ξ among x and the zeros. The premises give the zeros and the derivative's sign.",
     )

@@ -18,8 +18,8 @@ from pacverify.symbolic.domain.term_values import Rewrite
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.search.explaining.rewrites import explain_all, named_calls
-from pacverify.symbolic.search.explaining.settings import Origins, Page, Setting, is_plain
 from pacverify.symbolic.search.explaining.signs import explain, visible
+from pacverify.symbolic.search.explaining.situations import Origins, Page, Situation, is_plain
 
 _SILENT = Chain((), ())
 _MAX_SHOWN = 400  # monomials
@@ -35,7 +35,7 @@ class Closed(NamedTuple):
 
 def link_proof(link: Link, leaves: Sequence[Closed], origins: Origins) -> Proof:
     calls = {term: call for leaf in leaves for term, call in _calls(leaf.conditions, leaf.sides)}
-    return _below(link, leaves, 0, Setting(Page(origins, calls, explain)))
+    return _below(link, leaves, 0, Situation(Page(origins, calls, explain)))
 
 
 def describe_open(
@@ -66,69 +66,69 @@ def _calls(conditions: Sequence[Condition], sides: Evaluated | None) -> Iterator
     yield from named_calls(sides.rewrites if sides else ())
 
 
-def _below(link: Link, leaves: Sequence[Closed], level: int, setting: Setting) -> Proof:
+def _below(link: Link, leaves: Sequence[Closed], level: int, situation: Situation) -> Proof:
     """The proof for leaves that share their first `level` conditions."""
     if not leaves:
         return Proof(ScalarRule.IMPOSSIBLE, link, shown=_SILENT)
     if len(leaves[0].conditions) == level:
-        return _leaf(link, leaves[0], setting)
+        return _leaf(link, leaves[0], situation)
     groups: dict[Condition, list[Closed]] = {}
     for leaf in leaves:
         groups.setdefault(leaf.conditions[level], []).append(leaf)
     first = next(iter(groups))
     if isinstance(first.source, Naming):
-        return _named(link, first, first.source, leaves, level, setting)
+        return _named(link, first, first.source, leaves, level, situation)
     if first.source:
-        setting = _restating(first.term, first.source.link, first.source.rewrites, setting)
+        situation = _restating(first.term, first.source.link, first.source.rewrites, situation)
     covered = frozenset[int]().union(*(condition.signs for condition in groups))
-    known = setting.derived(first.term, covered) if covered != ANY else None
+    known = situation.derived(first.term, covered) if covered != ANY else None
     if known and len(groups) == 1:
-        return _removing(link, first, leaves, level, setting)
+        return _removing(link, first, leaves, level, situation)
     cases = [
-        _case(link, condition, _removing(link, condition, own, level, inner), setting)
+        _case(link, condition, _removing(link, condition, own, level, inner), situation)
         for condition, own in groups.items()
-        for inner in [setting.assuming([(condition.term, condition.signs)])]
+        for inner in [situation.assuming([(condition.term, condition.signs)])]
     ]
     if covered != ANY and not known:
         seen = first.region.search.signs(first.term, first.region)
         if seen.signs != ANY:
-            known = setting.proof(seen)
+            known = situation.proof(seen)
         if rest := (seen.signs & (MEANINGS[first.source.link.relation] if first.source else ANY)) - covered:
             impossible = replace(Proof(ScalarRule.IMPOSSIBLE, link), shown=_SILENT)
-            cases.append(_case(link, replace(first, signs=rest), impossible, setting))
-    arguments = {"pivot": setting.page.exact.tree(first.term)}
+            cases.append(_case(link, replace(first, signs=rest), impossible, situation))
+    arguments = {"pivot": situation.page.exact.tree(first.term)}
     return Proof(ScalarRule.CASES, link, (*filter(None, [known]), *cases), arguments)
 
 
-def _case(link: Link, condition: Condition, proof: Proof, setting: Setting) -> Proof:
+def _case(link: Link, condition: Condition, proof: Proof, situation: Situation) -> Proof:
     return Proof(
-        ScalarRule.CASE, link, (proof,), {}, (setting.page.condition(condition.term, condition.signs),)
+        ScalarRule.CASE, link, (proof,), {}, (situation.page.condition(condition.term, condition.signs),)
     )
 
 
-def _restating(gap: Term, link: Link, rewrites: Sequence[Rewrite], setting: Setting) -> Setting:
-    fact, page = (gap, MEANINGS[link.relation]), setting.page
+def _restating(gap: Term, link: Link, rewrites: Sequence[Rewrite], situation: Situation) -> Situation:
+    fact, page = (gap, MEANINGS[link.relation]), situation.page
     if not rewrites and link.relation != "=" and gap.variables == set(link.variables):
-        return setting.assuming([fact])
+        return situation.assuming([fact])
 
     @cache
     def proof() -> Proof:
-        premises, arguments = explain_all(rewrites, setting), {"assumption": link}
+        premises, arguments = explain_all(rewrites, situation), {"assumption": link}
         step = Proof(ScalarRule.RESTATED, page.link(*fact), tuple(premises), arguments)
         return replace(step, routine=True)
 
-    return setting.assuming([fact], proof)
+    return situation.assuming([fact], proof)
 
 
 def _removing(
-    link: Link, condition: Condition, leaves: Sequence[Closed], level: int, setting: Setting
+    link: Link, condition: Condition, leaves: Sequence[Closed], level: int, situation: Situation
 ) -> Proof:
     if not condition.removed:
-        return _below(link, leaves, level + 1, setting)
-    page = setting.page
+        return _below(link, leaves, level + 1, situation)
+    page = situation.page
     facts = [(variable(name) - value, NULL) for name, value in condition.removed.items()]
-    equations = [setting.proof(assumed(*fact)) for fact in facts]
-    rest = _below(link, leaves, level + 1, setting.assuming(facts))
+    equations = [situation.proof(assumed(*fact)) for fact in facts]
+    rest = _below(link, leaves, level + 1, situation.assuming(facts))
     values = tuple(Link(Name(name), "=", page.exact.tree(v)) for name, v in condition.removed.items())
     shown = tuple(Link(Name(name), "=", page.shown.tree(v)) for name, v in condition.removed.items())
     said = (
@@ -141,23 +141,28 @@ def _removing(
 
 
 def _named(
-    link: Link, condition: Condition, naming: Naming, leaves: Sequence[Closed], level: int, setting: Setting
+    link: Link,
+    condition: Condition,
+    naming: Naming,
+    leaves: Sequence[Closed],
+    level: int,
+    situation: Situation,
 ) -> Proof:
-    page, root, (function, arguments) = setting.page, Name(naming.name), naming.key
+    page, root, (function, arguments) = situation.page, Name(naming.name), naming.key
     call = Call(function, tuple(map(page.shown.tree, arguments)))
     equation = Link(defining_side(call, root), "=", call.arguments[1])
     bounds = tuple(page.condition(*fact) for fact in naming.bounds)
-    inner = _restating(condition.term, equation, (), setting.assuming(naming.bounds))
+    inner = _restating(condition.term, equation, (), situation.assuming(naming.bounds))
     premise = _removing(link, condition, leaves, level, inner)
     return Proof(ScalarRule.ROOT, link, (premise,), {"name": root, "call": call}, (*bounds, equation))
 
 
-def _leaf(link: Link, leaf: Closed, setting: Setting) -> Proof:
-    page, sides = setting.page, leaf.sides
+def _leaf(link: Link, leaf: Closed, situation: Situation) -> Proof:
+    page, sides = situation.page, leaf.sides
     if sides is None:
-        premise = visible(leaf.proof, setting)
+        premise = visible(leaf.proof, situation)
         return Proof(ScalarRule.IMPOSSIBLE, link, (premise,), shown=_SILENT)
-    rewrites = tuple(explain_all(sides.rewrites, setting))
+    rewrites = tuple(explain_all(sides.rewrites, situation))
     arguments = {"left": page.exact.tree(sides.left), "right": page.exact.tree(sides.right)}
     if not (isinstance(sides.left, Term) and isinstance(sides.right, Term)):
         shown = Chain((page.shown.tree(sides.left), page.shown.tree(sides.right)), (link.relation,))
@@ -165,4 +170,4 @@ def _leaf(link: Link, leaf: Closed, setting: Setting) -> Proof:
     if extended.difference(sides.left, sides.right).is_zero:
         shown = Chain((page.shown.tree(sides.left),), ()) if sides.left.size <= _MAX_SHOWN else _SILENT
         return Proof(ScalarRule.ALGEBRA, link, rewrites, arguments, shown=shown)
-    return Proof(ScalarRule.DIFFERENCE, link, (*rewrites, visible(leaf.proof, setting)), arguments)
+    return Proof(ScalarRule.DIFFERENCE, link, (*rewrites, visible(leaf.proof, situation)), arguments)

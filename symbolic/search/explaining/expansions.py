@@ -18,7 +18,7 @@ from pacverify.symbolic.calculus.scales import LOGS, Scale, as_scale
 from pacverify.symbolic.calculus.series import Series
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
-from pacverify.symbolic.search.explaining.settings import NOUGHT, Page
+from pacverify.symbolic.search.explaining.situations import NOUGHT, Page
 
 
 class _Scales:

@@ -30,11 +30,11 @@ from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.algebra.writing import as_tree
 from pacverify.symbolic.budget import OutOfBudget
 from pacverify.symbolic.calculus.germs import Near, Toward
-from pacverify.symbolic.domain.term_values import Calculation, Rewrite
+from pacverify.symbolic.domain.term_values import Germ, Rewrite
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.search.explaining.expansions import expansion
-from pacverify.symbolic.search.explaining.settings import Page, Setting
+from pacverify.symbolic.search.explaining.situations import Page, Situation
 
 _RULES = {
     **dict.fromkeys("*/", ScalarRule.QUOTIENT),
@@ -62,25 +62,25 @@ def _is_general(rewrite: Rewrite) -> bool:
     return all(isinstance(v, Term) and v.rational not in (0, 1) for v in (*rewrite.operands, rewrite.value))
 
 
-def explain_all(notes: Iterable[Any], setting: Setting, quiet: bool = False) -> list[Proof]:
+def explain_all(notes: Iterable[Any], situation: Situation, quiet: bool = False) -> list[Proof]:
     """The steps for some signs and rewrites, each once."""
     proofs: dict[object, Proof] = {}
     for note in notes:
         if isinstance(note, SignProof):
-            proofs.setdefault((note.term, note.signs), setting.proof(note))
+            proofs.setdefault((note.term, note.signs), situation.proof(note))
         elif isinstance(note, Rewrite) and (key := (note.node, note.operands)) not in proofs:
-            proofs[key] = _rewrite(note, setting, quiet)
+            proofs[key] = _rewrite(note, situation, quiet)
     return list(proofs.values())
 
 
-def _rewrite(rewrite: Rewrite, setting: Setting, quiet: bool) -> Proof:
-    page, node = setting.page, rewrite.node
+def _rewrite(rewrite: Rewrite, situation: Situation, quiet: bool) -> Proof:
+    page, node = situation.page, rewrite.node
     written = substitute(node, {name: page.exact.tree(value) for name, value in rewrite.bound.items()})
     name = node.kind if isinstance(node, Binder) else node.operator if isinstance(node, Binary) else ""
     rule = _RULES.get(
         FUNCTIONS[node.function].name if isinstance(node, Call) else name, ScalarRule.DEFINITION
     )
-    premises = explain_all(rewrite.notes, setting, quiet or rule is ScalarRule.DEFINITION)
+    premises = explain_all(rewrite.notes, situation, quiet or rule is ScalarRule.DEFINITION)
     if rule in (ScalarRule.QUOTIENT, ScalarRule.LOG_LAW, ScalarRule.POWER_LAW):
         premises = [
             each if each.routine else each.serving("it is defined") for each in premises[:1]
@@ -118,7 +118,7 @@ def _is_unchanged(rewrite: Rewrite, rule: ScalarRule, page: Page) -> bool:
 def _with_calculations(proof: Proof, call: Binder, rewrite: Rewrite, page: Page) -> Proof:
     expansions: list[Proof] = []
     outer = {name for name in free_names(call.body) if name != call.variable}
-    for germ, body, read in (note for note in rewrite.notes if isinstance(note, Calculation)):
+    for germ, body, read in (note for note in rewrite.notes if isinstance(note, Germ)):
         if not isinstance(body, Term):
             continue
         x = Name(fresh_name(call.variable, outer | body.variables))
@@ -126,11 +126,11 @@ def _with_calculations(proof: Proof, call: Binder, rewrite: Rewrite, page: Page)
             function = substitute(page.exact.tree(body), {germ.name: x})
             proof = proof.giving(variable=x, function=function)
         else:
-            expansions += _expansions(call.at(x), x, Calculation(germ, body, read), call, page)
+            expansions += _expansions(call.at(x), x, Germ(germ, body, read), call, page)
     return replace(proof, premises=(*proof.premises, *expansions))
 
 
-def _expansions(body: Expr, x: Name, calculation: Calculation, call: Binder, page: Page) -> list[Proof]:
+def _expansions(body: Expr, x: Name, calculation: Germ, call: Binder, page: Page) -> list[Proof]:
     """The body's expansion, resting on those of its two operands and of its implicit functions."""
     toward = calculation.germ
     assert isinstance(toward, Toward)

@@ -14,11 +14,11 @@ from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.algebra.signs import ANY, RELATIONS, Fact, SignProof
 from pacverify.symbolic.algebra.terms import ONE, Term
 from pacverify.symbolic.algebra.writing import Writer, number, power_of, product_of, sum_of
-from pacverify.symbolic.domain.regions import Bound
+from pacverify.symbolic.domain.regions import End
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Evidence, Proof
 from pacverify.symbolic.search.explaining.expansions import end_expansion
-from pacverify.symbolic.search.explaining.settings import NOUGHT, Page, Setting, is_plain
+from pacverify.symbolic.search.explaining.situations import NOUGHT, Page, Situation, is_plain
 from pacverify.symbolic.search.tactics.evident import MAX_BOTH_ENDS
 
 _R = ScalarRule
@@ -26,24 +26,24 @@ _ROUTINE = {_R.ARITHMETIC, _R.EXP_POSITIVE, _R.RANGE, _R.TOGETHER}
 _ROUTINE |= {_R.BETWEEN, _R.CANCELLED, _R.SOLVED, _R.CONSEQUENCE}
 _ROUTINE_IF_PLAIN = {_R.FACTORS, _R.COEFFICIENTS, _R.EXP_SIGN, _R.LOG_SIGN, _R.ENCLOSURE}
 _READ_OFF = _ROUTINE | _ROUTINE_IF_PLAIN | {_R.ASSUMPTION}
-_MOVING = (_R.MONOTONE, _R.TURNS, _R.INTERPOLATION)
+_MOVING = (_R.MONOTONE, _R.TURNS, _R.INTERPOLATION, _R.FOR_ANY)
 _ALONG_A_LINE = (*_MOVING, _R.COURSE, _R.END_VALUE, _R.END_LIMIT)
 # These steps cannot be followed without seeing their premises, at these places.
 _SHOWING = {
     **dict.fromkeys((_R.SQUARING, _R.SQUARE, _R.LOGARITHMS, _R.EXPONENTIALS, _R.CASE), (-1,)),
-    **dict.fromkeys((_R.SUM, _R.ROOT_SUM), (0, 1)),
+    **dict.fromkeys((_R.SUM, _R.ROOT_SUM, _R.TAYLOR), (0, 1)),
     _R.MULTIPLE: (0, -1),
     _R.CONTRADICTION: (0,),
 }
 
 
-def explain(found: SignProof, setting: Setting) -> Proof:
-    page = setting.page
-    inner = setting.assuming(found.given) if found.rule is _R.CASE else setting
+def explain(found: SignProof, situation: Situation) -> Proof:
+    page = situation.page
+    inner = situation.assuming(found.given) if found.rule is _R.CASE else situation
     if found.given and found.rule is not _R.CASE:
-        inner = setting.assuming(found.given, moved=_name(found).name)
+        inner = situation.assuming(found.given, moved=_name(found).name)
     elif found.rule in _MOVING:
-        inner = setting.assuming((), moved=_name(found).name)
+        inner = situation.assuming((), moved=_name(found).name)
     wanted = [found.parts[place] for place in _SHOWING.get(found.rule, ())]
     premises: dict[object, Proof] = {}
     for part in _informative(found):
@@ -66,18 +66,18 @@ def explain(found: SignProof, setting: Setting) -> Proof:
             if f"{{{k}}}" in found.rule.words
         },
     )
-    if inner is not setting and inner.carried:
+    if inner is not situation and inner.carried:
         proof = proof.giving(carried=tuple(each.conclusion for each in inner.carried))
         proof = replace(proof, premises=(*inner.carried, *proof.premises))
-    return _FINISHES[found.rule](proof, found, setting) if found.rule in _FINISHES else proof
+    return _FINISHES[found.rule](proof, found, situation) if found.rule in _FINISHES else proof
 
 
-def visible(found: SignProof, setting: Setting) -> Proof:
+def visible(found: SignProof, situation: Situation) -> Proof:
     """The proof, with a line for its conclusion even if that goes without saying."""
-    proof = setting.proof(found)
+    proof = situation.proof(found)
     if not all(step.routine for step in proof.walk()) or found.term.rational is not None:
         return proof
-    return replace(proof, routine=False, shown=proof.shown or setting.page.chain(found.term, found.signs))
+    return replace(proof, routine=False, shown=proof.shown or situation.page.chain(found.term, found.signs))
 
 
 def _hypothesis(fact: Fact, found: SignProof, page: Page) -> Link:
@@ -109,7 +109,7 @@ def _name(found: SignProof) -> Name:
 
 
 def _evidence(value: Any, writer: Writer) -> Evidence:
-    if isinstance(value, Bound):
+    if isinstance(value, End):
         return writer.tree(value.value)
     if isinstance(value, dict):
         return tuple(Link(Name(name), "=", writer.tree(part)) for name, part in value.items())
@@ -128,17 +128,17 @@ def _compared(found: SignProof, *sides: Expr) -> Chain:
     return Chain((*sides, NOUGHT), (*equalities, RELATIONS[found.signs]))
 
 
-def _factors(proof: Proof, found: SignProof, setting: Setting) -> Proof:
-    proof = proof.giving(product=setting.page.exact.product(found.term))
+def _factors(proof: Proof, found: SignProof, situation: Situation) -> Proof:
+    proof = proof.giving(product=situation.page.exact.product(found.term))
     powers = [power for _, power in found.term.factors()[1]]
     routine = powers == [1] or proof.routine or all(premise.routine for premise in proof.premises)
-    return replace(proof, routine=routine, shown=_compared(found, setting.page.shown.product(found.term)))
+    return replace(proof, routine=routine, shown=_compared(found, situation.page.shown.product(found.term)))
 
 
-def _coefficients(proof: Proof, found: SignProof, setting: Setting) -> Proof:
+def _coefficients(proof: Proof, found: SignProof, situation: Situation) -> Proof:
     if proof.routine:
         return proof
-    writer, x = setting.page.shown, _given(found, "atom")
+    writer, x = situation.page.shown, _given(found, "atom")
     low, high, coefficients = (_given(found, name) for name in ("low", "high", "coefficients"))
     n, summands = len(coefficients) - 1, []
     both = low and high and n <= MAX_BOTH_ENDS
@@ -160,9 +160,9 @@ def _coefficients(proof: Proof, found: SignProof, setting: Setting) -> Proof:
     return replace(proof, shown=_compared(found, whole, form))
 
 
-def _slope(proof: Proof, found: SignProof, setting: Setting) -> Proof:
-    page, function, x = setting.page, _given(found, "function"), _name(found)
-    order = number(fmpq(_given(found, "order") or 1))
+def _slope(proof: Proof, found: SignProof, situation: Situation) -> Proof:
+    page, function, x = situation.page, _given(found, "function"), _name(found)
+    order = number(fmpq(int(_given(found, "order") or 1)))
     exact = derivative(page.exact.tree(function), x, order)
     sign = RELATIONS.get(found.signs)
     link = Link(exact, sign, NOUGHT) if sign else Link(exact, "=", page.exact.tree(found.term))
@@ -173,8 +173,8 @@ def _slope(proof: Proof, found: SignProof, setting: Setting) -> Proof:
     return proof.giving(derivative=page.exact.tree(found.term))
 
 
-def _end(proof: Proof, found: SignProof, setting: Setting) -> Proof:
-    page, function, point = setting.page, _given(found, "function"), _given(found, "point")
+def _end(proof: Proof, found: SignProof, situation: Situation) -> Proof:
+    page, function, point = situation.page, _given(found, "function"), _given(found, "point")
     mark = _given(found, "side") if isinstance(point, Term) else ""
 
     def limit(writer: Writer) -> Expr:
@@ -190,22 +190,22 @@ def _end(proof: Proof, found: SignProof, setting: Setting) -> Proof:
     )
 
 
-def _monotone(proof: Proof, found: SignProof, setting: Setting) -> Proof:
+def _monotone(proof: Proof, found: SignProof, situation: Situation) -> Proof:
     divisor = _given(found, "divisor")
-    divided = "" if divisor == ONE else (" once divided by ", setting.page.shown.tree(divisor))
+    divided = "" if divisor == ONE else (" once divided by ", situation.page.shown.tree(divisor))
     return replace(proof, mentions={**proof.mentions, "divided": divided})
 
 
-def _substitution(proof: Proof, found: SignProof, setting: Setting) -> Proof:
+def _substitution(proof: Proof, found: SignProof, situation: Situation) -> Proof:
     """The line shows what the term becomes, and says nothing if a case has just said the same."""
     last = found.parts[-1]
     if last.rule is _R.ASSUMPTION:
         return replace(proof, routine=True)
-    sides = [setting.page.shown.tree(last.term)]
+    sides = [situation.page.shown.tree(last.term)]
     return replace(proof, shown=_compared(replace(last, signs=ANY if last.parts else last.signs), *sides))
 
 
-_FINISHES: dict[ScalarRule, Callable[[Proof, SignProof, Setting], Proof]] = {
+_FINISHES: dict[ScalarRule, Callable[[Proof, SignProof, Situation], Proof]] = {
     _R.FACTORS: _factors,
     _R.COEFFICIENTS: _coefficients,
     _R.SLOPE: _slope,
@@ -213,6 +213,7 @@ _FINISHES: dict[ScalarRule, Callable[[Proof, SignProof, Setting], Proof]] = {
     _R.END_LIMIT: _end,
     _R.MONOTONE: _monotone,
     _R.TURNS: _monotone,
+    _R.INTERPOLATION: _monotone,
     _R.SUBSTITUTION: _substitution,
     _R.IMPOSSIBLE: lambda proof, *_: replace(proof, shown=Chain((), ())),
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pacverify.formulas.tree import Call, Constant, Expr, Link, Relation, walk
+from pacverify.formulas.tree import Call, Constant, Expr, Link, Name, Relation, walk
 from pacverify.symbolic.algebra.catalogued import IMPLICIT, defining_side
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
@@ -38,7 +38,7 @@ def inversion(task: Task, helper: Helper) -> Iterator[Reduction]:
         if isinstance(call, Call) and call.function in IMPLICIT and (bound := isolated(side, call, other))
     ]
     # The value with the most involved arguments is the one that is hardest to name.
-    for call, bound, sign in sorted(options, key=lambda option: -sum(1 for _ in walk(option[0])))[:2]:
+    for call, bound, sign in sorted(options, key=lambda option: -sum(1 for _ in walk(option[0])))[:1]:
         assert isinstance(call, Call)
         if sign:
             yield _inverted(task, call, sign, bound)
@@ -47,19 +47,20 @@ def inversion(task: Task, helper: Helper) -> Iterator[Reduction]:
 
 
 def _rearranged(task: Task, call: Call, bound: Expr, helper: Helper) -> Iterator[Reduction]:
-    """The link follows from a bound on the value alone."""
-    (name,) = fresh_names("K", 1, task.variables)
+    """The link follows from a bound on the value alone, whatever the implicit functions' values are."""
+    calls = list(dict.fromkeys(n for n in task.link.nodes if isinstance(n, Call) and n.function in IMPLICIT))
+    parts: dict[Name, Expr] = dict(zip(fresh_names("K", len(calls), task.variables), calls, strict=True))
     for sign in dict.fromkeys((task.link.relation, MIRRORED[task.link.relation])):
-        known = Link(name, sign, bound)
-        rest = task.about(hidden(task.link, {name: call}), known)
+        known = hidden(alone := Link(call, sign, bound), parts)
+        rest = task.about(hidden(task.link, parts), known)
 
         def conclude(proofs: list[Proof], known: Link = known) -> Proof:
             reasons = [proofs[0], *map(quietly, proofs[2:])]
-            return generalised(task.link, {name: call}, [known], reasons, quietly(proofs[1]))
+            return generalised(task.link, parts, [known], reasons, quietly(proofs[1]))
 
         if helper.plausible(rest):
-            tasks = [task.about(Link(call, sign, bound)), rest, *map(task.about, finite(call))]
-            yield Reduction(tasks, conclude)
+            defined = [task.about(link) for each in calls for link in finite(each)]
+            yield Reduction([task.about(alone), rest, *defined], conclude)
             return
 
 

@@ -20,6 +20,7 @@ from pacverify.symbolic.search.strategies.tasks import (
     hidden,
     put,
     quietly,
+    supposing,
 )
 
 _MAX_TRIED = 24  # instances, of all lemmas together
@@ -32,7 +33,7 @@ def with_a_lemma(task: Task, helper: Helper) -> Iterator[Reduction]:
     )
     parts = [part for part in parts if free_names(part) and set(free_names(part)) <= set(task.variables)]
     found = (
-        _reduction(task, lemma, values, pairs)
+        _apart_from_exceptions(task, lemma, values, pairs)
         for lemma in helper.lemmas
         if all(is_scalar(node) for link in (lemma.link, *lemma.guards) for node in link.nodes)
         for values, pairs in _instances(lemma, parts, task)
@@ -81,6 +82,24 @@ def _extended(
         yield from _extended(inner, parts, variables, values, (*pairs, (handle, part)))
     if not options:
         yield from _extended(rest, parts, variables, known, pairs)
+
+
+def _apart_from_exceptions(task: Task, lemma: General, values: Match, pairs: Pairs) -> Reduction:
+    """A value that the lemma leaves out, as by p != 1/2, is a case of its own."""
+    guards = (put(guard, values) for guard in lemma.guards if guard.relation == "!=")
+    if (guard := next((each for each in guards if each not in task.hypotheses), None)) is None:
+        return _reduction(task, lemma, values, pairs)
+    usual, equal = (
+        _reduction(task.about(task.link, guard), lemma, values, pairs),
+        guard._replace(relation="="),
+    )
+
+    def conclude(proofs: list[Proof]) -> Proof:
+        cases = (supposing([guard], usual.conclude(proofs[:-3])), supposing([equal], proofs[-3]))
+        return Proof(ScalarRule.CASES, task.link, (*map(quietly, proofs[-2:]), *cases))
+
+    defined = [task.about(Link(side, "=", side)) for side in (guard.left, guard.right)]
+    return Reduction([*usual.tasks, task.about(task.link, equal), *defined], conclude, usual.doubtful)
 
 
 def _reduction(task: Task, lemma: General, values: Match, pairs: Pairs) -> Reduction:

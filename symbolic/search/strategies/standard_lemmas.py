@@ -10,7 +10,7 @@ _INVERSE = "0 <= r <= 1; c >= 0"
 _MGF = "log(1 - p + p*exp(t))"
 # A label, the relation, and its conditions. A lemma is recognised by its left side.
 _LEMMAS = (
-    ("Pinsker's inequality", "kl(q, p) >= 2*(q - p)^2", _KL),
+    ("Pinsker's inequality", "kl(q, p) >= 2*(q - p)^2", "0 <= q <= 1; 0 <= p <= 1"),
     ("the refined Pinsker inequality", "kl(q, p) >= (q - p)^2/(2*max(q, p))", _KL),
     ("kl is at most chi-squared", "kl(q, p) <= (q - p)^2/(p*(1 - p))", _KL),
     ("Ordentlich and Weinberger", "kl(q, p) >= log((1 - p)/p)/(1 - 2*p)*(q - p)^2", f"{_KL}; p != 1/2"),

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from flint import fmpq_poly
 
 from pacverify.numeric.certified.precision import working_precision
-from pacverify.symbolic.algebra.balls import Point, constant_sign
+from pacverify.symbolic.algebra.balls import Valuation, constant_sign
 from pacverify.symbolic.algebra.signs import ANY, NULL, POSITIVE, SignProof, Signs, of_sum, one_sided, times
 from pacverify.symbolic.algebra.terms import ONE, ZERO, Atom, Polynomial, Term, total
-from pacverify.symbolic.domain.regions import Bound, Region
+from pacverify.symbolic.domain.regions import End, Region
 from pacverify.symbolic.proof.rules import ScalarRule
 
 MAX_BOTH_ENDS = 24  # the degree up to which a polynomial is rewritten between two ends
@@ -21,8 +21,8 @@ MAX_BOTH_ENDS = 24  # the degree up to which a polynomial is rewritten between t
 class _Range(NamedTuple):
     """An interval that holds an atom, with the proof of that, and what is known of the other atoms."""
 
-    low: Bound | None
-    high: Bound | None
+    low: End | None
+    high: End | None
     base: Region
     premises: tuple[SignProof, ...]
 
@@ -76,11 +76,11 @@ def _ranges(member: Atom, region: Region) -> Iterator[_Range]:
     if member.kind == "variable":
         yield from (_Range(s.low, s.high, s.base, s.premises) for s in region.slices(member.name))
         return
-    pivot, floor = (ONE, Bound(ZERO, 1, False)) if member.kind == "exp" else (ZERO, None)
+    pivot, floor = (ONE, End(ZERO, 1, False)) if member.kind == "exp" else (ZERO, None)
     signs = (proof := _against_pivot(member, region)).signs
-    low = floor if -1 in signs else Bound(pivot, 1, 0 in signs)
+    low = floor if -1 in signs else End(pivot, 1, 0 in signs)
     premises = (_positive(member), proof) if floor and -1 in signs else (proof,)
-    yield _Range(low, None if 1 in signs else Bound(pivot, -1, 0 in signs), region, premises)
+    yield _Range(low, None if 1 in signs else End(pivot, -1, 0 in signs), region, premises)
 
 
 def _between(coefficients: list[Term], span: _Range) -> tuple[Signs, list[Term], list[SignProof]] | None:
@@ -123,16 +123,16 @@ def _shifted(coefficients: list[Term], origin: Term) -> list[Term]:
     return result
 
 
-def _without_roots(coefficients: list[Term], low: Bound | None, high: Bound | None) -> Signs:
+def _without_roots(coefficients: list[Term], low: End | None, high: End | None) -> Signs:
     """A polynomial changes sign only at its real roots, which FLINT encloses rigorously."""
     polynomial: Polynomial = fmpq_poly([c.rational or 0 for c in coefficients])
     low_end, high_end = (None if end is None or end.value.variables else end.value for end in (low, high))
     signs = frozenset({1 if polynomial.leading_coefficient() > 0 else -1})
     with working_precision(256):
         for root, multiplicity in polynomial.complex_roots():
-            if root.imag > 0 or root.imag < 0 or (low_end and root.real < Point({}).ball(low_end)):
+            if root.imag > 0 or root.imag < 0 or (low_end and root.real < Valuation({}).ball(low_end)):
                 continue
-            if not (root.imag.is_zero() and high_end and root.real > Point({}).ball(high_end)):
+            if not (root.imag.is_zero() and high_end and root.real > Valuation({}).ball(high_end)):
                 return ANY
             signs = times(signs, frozenset({(-1) ** multiplicity}))
     return signs

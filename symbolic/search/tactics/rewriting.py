@@ -30,7 +30,8 @@ def square_root(term: Term, region: Region, depth: int, strict: bool) -> Iterato
         yield SignProof(
             term, of_sum([first.signs, second.signs]), ScalarRule.ROOT_SUM, (first, second), arguments
         )
-        gap = search.signs((b * member.term) ** 2 - a**2, region, depth - 1, strict)
+        # One root is gone, so this step costs no depth.
+        gap = search.signs((b * member.term) ** 2 - a**2, region, depth - (depth < 2), strict)
         signs = frozenset(
             t if n > 0 else s if n < 0 or s == t else 0
             for s, t, n in itertools.product(first.signs, second.signs, gap.signs)
@@ -91,6 +92,13 @@ def exponentials(term: Term, region: Region, depth: int, strict: bool) -> Iterat
             proof = region.search.signs(simpler, region, depth - 1, strict)
             arguments = {"atom": member.term, "exponent": log_exponent(term, member)}
             yield SignProof(term, proof.signs, ScalarRule.EXPONENTIALS, (*scope.notes, proof), arguments)
+
+
+def other_form(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
+    """As a last resort, the two steps above without their cost in depth."""
+    if depth > 2:
+        yield from logarithms(term, region, depth + 1, strict)
+        yield from exponentials(term, region, depth + 1, strict)
 
 
 def _weight(term: Term) -> int:

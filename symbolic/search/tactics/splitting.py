@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 
 from pacverify.symbolic.algebra.elementary import substitute
-from pacverify.symbolic.algebra.signs import ANY, SignProof, Signs, assumed, in_case, one_sided
+from pacverify.symbolic.algebra.signs import ANY, NULL, SignProof, Signs, assumed, in_case, one_sided
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.domain.pivots import pivots
 from pacverify.symbolic.domain.regions import Narrowed, Noting, Region, substituted
@@ -21,8 +22,10 @@ def signs_there(term: Term, case: Narrowed, depth: int, strict: bool) -> SignPro
     return substituted(term, case.values, scope.notes, proof)
 
 
-def by_cases(term: Term, pivot: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
-    """The pivot is zero, positive or negative."""
+def by_cases(
+    term: Term, pivot: Term, region: Region, depth: int, strict: bool, more: Sequence[Term] = ()
+) -> Iterator[SignProof]:
+    """The pivot is zero, positive or negative. Where it is not zero, so is each of `more` in turn."""
     signs: Signs = frozenset()
     parts = [possible := region.search.signs(pivot, region)]
     for sign in sorted(possible.signs, key=abs):
@@ -32,7 +35,11 @@ def by_cases(term: Term, pivot: Term, region: Region, depth: int, strict: bool) 
             continue
         if (case.region is region and not case.values) or len(possible.signs) == 1:
             return
-        parts.append(in_case(fact, signs_there(term, case, depth, strict)))
+        if sign and not case.values and (later := [p for p in more if not one_sided(case.region.signs(p))]):
+            proof = next(by_cases(term, later[0], case.region, depth, strict, later[1:]), assumed(term, ANY))
+        else:
+            proof = signs_there(term, case, depth, strict)
+        parts.append(in_case(fact, proof))
         signs |= parts[-1].signs
         if not one_sided(signs):
             return
@@ -56,16 +63,22 @@ def closed_ends(term: Term, region: Region, depth: int, strict: bool) -> Iterato
 
 def contradiction(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """Where the term has the other sign, one of the facts would fail."""
-    wanted = region.search.sampled(term, region)
+    seen = region.search.sampled(term, region)
     hard = [f for f in region.facts if f.size > term.size and f.variables & term.variables]
-    for fact in hard[-1:] if len(wanted) == 1 else ():
+    # An equation that cannot be solved leaves no points to sample, so either sign may be the wrong one.
+    hard = (
+        hard
+        if seen
+        else [f for f, signs in region.facts.items() if signs == NULL and f.variables & term.variables]
+    )
+    for fact, wanted in itertools.product(hard[-1:], (1, -1) if not seen else seen if len(seen) == 1 else ()):
         signs, parts, rest = ANY, [assumed(fact, region.facts[fact])], region.without(fact)
-        for sign in (-sum(wanted), 0) if strict else (-sum(wanted),):
+        for sign in (-wanted, 0) if strict else (-wanted,):
             if rest is None or (case := rest.narrowed(term, frozenset({sign}))) is None:
-                return
+                break
             proof = signs_there(fact, case, depth - 1, 0 in region.facts[fact])
             if proof.signs & region.facts[fact]:
-                return
+                break
             signs -= {sign}
             parts.append(in_case((term, frozenset({sign})), proof))
             yield SignProof(term, signs, ScalarRule.CONTRADICTION, tuple(parts))

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from flint import arb, fmpq
 
 from pacverify.numeric.certified.precision import working_precision
-from pacverify.symbolic.algebra.balls import Point
+from pacverify.symbolic.algebra.balls import Valuation
 from pacverify.symbolic.algebra.signs import POSITIVE, SignProof, in_case, one_sided
 from pacverify.symbolic.algebra.terms import Term, as_term, variable
-from pacverify.symbolic.domain.regions import Bound, Region
+from pacverify.symbolic.domain.regions import End, Region
 from pacverify.symbolic.domain.sampling import rational
 from pacverify.symbolic.proof.rules import ScalarRule
 
@@ -46,12 +46,14 @@ def subdivision(term: Term, region: Region, depth: int, strict: bool) -> Iterato
             yield SignProof(term, signs, ScalarRule.SUBDIVISION, tuple(parts), arguments)
 
 
-def _middle(low: Bound | None, high: Bound | None, reach: int) -> tuple[fmpq, fmpq] | None:
+def _middle(low: End | None, high: End | None, reach: int) -> tuple[fmpq, fmpq] | None:
     """Any choice is sound: the middle and the tails cover the line."""
     if any(end and end.value.variables for end in (low, high)):
         return None
     with working_precision(24):
-        a, b = (end and (end.value.rational or rational(Point({}).ball(end.value))) for end in (low, high))
+        a, b = (
+            end and (end.value.rational or rational(Valuation({}).ball(end.value))) for end in (low, high)
+        )
     margin = fmpq(1, reach) if a is None or b is None else (b - a) / reach
     first = a + margin if a is not None else min(b or 0, 0) - fmpq(reach)
     last = b - margin if b is not None else max(a or 0, 0) + fmpq(reach)
@@ -66,7 +68,7 @@ def _sign_on(term: Term, name: str, low: fmpq, high: fmpq) -> tuple[int, tuple[f
         for _ in range(_MAX_PIECES):
             a, b = pieces.pop()
             middle, ball = (a + b) / 2, arb(a).union(arb(b))
-            centre, whole = Point({name: middle}), Point({name: ball})
+            centre, whole = Valuation({name: middle}), Valuation({name: ball})
             here = centre.sign(term)
             if here is None or here == -sign:
                 return None

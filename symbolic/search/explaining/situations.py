@@ -55,7 +55,7 @@ class Page:
     """What all parts of one proof share."""
 
     def __init__(
-        self, origins: Origins, calls: Mapping[Term, Call], explain: Callable[[SignProof, Setting], Proof]
+        self, origins: Origins, calls: Mapping[Term, Call], explain: Callable[[SignProof, Situation], Proof]
     ) -> None:
         self.origins, self.explain = origins, explain
         self.exact, self.shown = Writer(), Notation(calls)
@@ -83,10 +83,10 @@ class Page:
         return self.link(term, signs)
 
 
-class Setting:
+class Situation:
     """A parent's hypotheses and some more. Where a variable is `moved`, the parent's about it are dropped."""
 
-    def __init__(self, page: Page, parent: Setting | None = None, moved: str = "") -> None:
+    def __init__(self, page: Page, parent: Situation | None = None, moved: str = "") -> None:
         self.page, self._parent, self._moved = page, parent, moved
         self._facts: dict[Term, list[tuple[Signs, Callable[[], Proof] | None]]] = defaultdict(list)
         self._proofs: dict[SignProof, Proof] = {}
@@ -95,9 +95,9 @@ class Setting:
 
     def assuming(
         self, facts: Iterable[Fact], proof: Callable[[], Proof] | None = None, moved: str = ""
-    ) -> Setting:
+    ) -> Situation:
         """`proof` is for a fact that is not itself a hypothesis, but follows from one."""
-        inner = Setting(self.page, self, moved)
+        inner = Situation(self.page, self, moved)
         for term, signs in (_monic(*fact) for fact in facts):
             inner._facts[term].append((signs, proof))
         return inner
@@ -151,14 +151,14 @@ class Setting:
             self.page.deriving.pop()
 
     def _carried_over(self, term: Term, signs: Signs) -> Proof | None:
-        setting: Setting | None = self
-        while setting and not setting._moved:
-            setting = setting._parent
-        if not (setting and setting._parent) or setting._moved in term.variables:
+        situation: Situation | None = self
+        while situation and not situation._moved:
+            situation = situation._parent
+        if not (situation and situation._parent) or situation._moved in term.variables:
             return None
-        if (proof := setting._parent.derived(term, signs)) is None:
+        if (proof := situation._parent.derived(term, signs)) is None:
             return None
-        setting.carried.append(proof)
+        situation.carried.append(proof)
         return self._leaf(ScalarRule.ASSUMPTION, term, signs)
 
     def _leaf(self, rule: ScalarRule, term: Term, signs: Signs) -> Proof:

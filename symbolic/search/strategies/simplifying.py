@@ -1,4 +1,4 @@
-"""A claim in which several variables occur only through one repeated part, such as a complexity."""
+"""Simpler forms of a link: written out, with one name for a repeated part, or with logarithms taken."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pacverify.bounds import is_certificate
 from pacverify.formulas.calls import inline, requirements, written_out
-from pacverify.formulas.tree import Call, Link
+from pacverify.formulas.tree import Binary, Call, Constant, Expr, Link, free_names
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.search.strategies.tasks import (
@@ -38,7 +38,26 @@ def certificates(task: Task, _: Helper) -> Iterator[Reduction]:
         yield Reduction([task.about(each) for each in (link, *needed)], conclude)
 
 
+def logarithms(task: Task, helper: Helper) -> Iterator[Reduction]:
+    """For a bound such as exp(t²/8) on a generating function."""
+    exponents = [_exponent(side) for side in (task.link.left, task.link.right)]
+    if any(each and len(free_names(each)) > 1 for each in exponents):
+        left, right = (e or Call("log", (side,)) for e, side in zip(exponents, task.link[::2], strict=True))
+        simpler = task.about(Link(left, task.link.relation, right))
+        if helper.plausible(simpler):
+            yield Reduction(
+                [simpler], lambda proofs: Proof(ScalarRule.LOG_OF_SIDES, task.link, tuple(proofs))
+            )
+
+
+def _exponent(side: Expr) -> Expr | None:
+    if isinstance(side, Binary) and side.operator == "^" and side.left == Constant("e"):
+        return side.right
+    return side.arguments[0] if isinstance(side, Call) and side.function == "exp" else None
+
+
 def common_part(task: Task, helper: Helper) -> Iterator[Reduction]:
+    """For a claim in which several variables occur only through one part, such as a complexity."""
     link, (name,) = task.link, fresh_names("K", 1, task.variables)
     repeated = [node for node, count in Counter(link.nodes).items() if count > 1]
     part = min(repeated, key=lambda node: len(hidden(link, {name: node}).variables), default=None)

@@ -1,1 +1,0 @@
-from pacverify.symbolic.resolving import read_formula as read_formula
