@@ -120,7 +120,7 @@ def find_assertions(sentences: list[Sentence], outline: Outline) -> list[Asserti
 
 def _introduces(one: Assertion) -> bool:
     is_loose = one.standing == "claim" and one.cue not in ("claim", "reason")
-    return is_loose and not one.conditions and _is_lasting(one) and not _gives_a_number(one)
+    return is_loose and _is_lasting(one) and not _gives_a_number(one)
 
 
 def _is_case(hypothesis: Assertion, sentence: Sentence) -> bool:

@@ -7,12 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from pacverify.audit.documents.steps.guidance import Scout
-from pacverify.audit.documents.steps.problems import Posed, Premise
+from pacverify.audit.documents.steps.problems import UNSTATED, Posed, Premise
 from pacverify.audit.documents.steps.unfolding import Unfolded, definitions_of
 from pacverify.formulas.events import ZERO
 from pacverify.formulas.random_terms import APPLY, OUTCOME
 from pacverify.formulas.roles import placed
-from pacverify.formulas.tree import Call, Expr, Link, Name, Unknown, free_names
+from pacverify.formulas.tree import Call, Expr, Link, Name, Relation, Unknown, free_names
 from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.probability.entailment import can_hold, entail
 from pacverify.symbolic.processes.pool import JobFailed, run_apart
@@ -73,7 +73,7 @@ def guided(scout: Scout, hints: frozenset[str]) -> Tried:
         premises = scout.with_ranges(scout.premises(plan, goal), goal)
         searching = not searched and is_worth_a_search(goal, premises, hints)
         tried = by_engine(goal, premises, posed, hints, int(searching))
-        if tried.shown or (tried := _with_signs(goal, premises, posed, tried.leftover)).shown:
+        if tried.shown or (tried := with_signs(goal, premises, posed, tried.leftover)).shown:
             return tried
         seems_true, searched = True, searched or searching
     # A premise may fit only after some algebra, which the trials do not see.
@@ -97,7 +97,7 @@ def is_worth_a_search(goal: Link, premises: Sequence[Premise], hints: frozenset[
     return not unexplained(goal, premises) and size <= _MAX_SEARCHED * (1 + bool(hints))
 
 
-def _with_signs(goal: Link, premises: list[Premise], posed: Posed, leftover: Link | None) -> Tried:
+def with_signs(goal: Link, premises: list[Premise], posed: Posed, leftover: Link | None) -> Tried:
     """a ≤ a + t follows if t is granted a sign. But t ≥ 0 does not, since that is all that it says."""
     if (
         not leftover
@@ -112,14 +112,9 @@ def _with_signs(goal: Link, premises: list[Premise], posed: Posed, leftover: Lin
         for node in nodes
         if isinstance(node, Name | Unknown) and set(free_names(node)) <= set(goal.variables)
     )
-    signs = [
-        Premise(General((), Link(node, ">=" if "=" in goal.relation else ">", ZERO)), -1) for node in single
-    ]
-    shown = by_engine(goal, [*premises, *signs], posed, frozenset(), 0).shown if signs else None
-    if not shown:
-        return Tried()
-    granted = (*shown.granted, *(one.fact.link for one in shown.used if one in signs))
-    return Tried(shown._replace(used=tuple(one for one in shown.used if one not in signs), granted=granted))
+    sign: Relation = ">=" if "=" in goal.relation else ">"
+    signs = [Premise(General((), Link(node, sign, ZERO)), UNSTATED) for node in single]
+    return by_engine(goal, [*premises, *signs], posed, frozenset(), 0) if signs else Tried()
 
 
 def _quantities(root: Expr) -> set[str]:
@@ -140,12 +135,12 @@ def unexplained(goal: Link, premises: Sequence[Premise]) -> list[str]:
     return sorted(apart.difference(*(_quantities(side) for one in premises for side in one.fact.link[::2])))
 
 
-def as_scalar(unfolded: Unfolded, posed: Posed) -> Tried:
+def as_scalar(unfolded: Unfolded, posed: Posed, *, refuting: bool = True) -> Tried:
     hypotheses = {one.fact.link: one for one in unfolded.hypotheses}
     goal = unfolded.goal
     # x > 0 does not follow from granting that x is positive.
     may_grant = len(goal.variables) > 1 or all(map(free_names, goal[::2])) or goal.relation == "="
-    arguments = (goal, tuple(hypotheses), posed.integers, may_grant)
+    arguments = (goal, tuple(hypotheses), posed.integers, may_grant, refuting)
     answer, _ = run_apart("pacverify.audit.documents.steps.scalars:settle", arguments, _SECONDS)
     if isinstance(answer, JobFailed):
         return Tried()

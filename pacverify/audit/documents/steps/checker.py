@@ -10,7 +10,7 @@ from pacverify.audit.documents.steps.claim_files import as_claim_entry
 from pacverify.audit.documents.steps.guidance import Scout
 from pacverify.audit.documents.steps.near_misses import near_miss, written
 from pacverify.audit.documents.steps.obligations import Branch, Obligation, Ruling
-from pacverify.audit.documents.steps.problems import Posed, pose, spelt
+from pacverify.audit.documents.steps.problems import UNSTATED, Posed, pose, spelt
 from pacverify.audit.documents.steps.unfolding import Unfolded, unfold
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Verdict
@@ -83,14 +83,11 @@ def _try(posed: Posed, obligation: Obligation) -> tuple[Tried, Unfolded | None, 
     )
     scout = Scout(posed, obligation.hints)
     tried = guided(scout, obligation.hints)
-    unfolded = None if tried.shown else unfold(posed)
-    if (
-        unfolded
-        and unfolded.goal.variables
-        and (has_calculus or (not unfolded.quantities and _is_closed(unfolded, obligation)))
-    ):
-        tried = as_scalar(unfolded, posed)._replace(seems_true=tried.seems_true)
-    return tried, unfolded, scout
+    for with_definitions in () if tried.shown else (True,) if has_calculus else (False, True):
+        unfolded = unfold(posed, with_definitions=with_definitions)
+        if unfolded and (has_calculus or _is_closed(unfolded, obligation)):
+            return as_scalar(unfolded, posed)._replace(seems_true=tried.seems_true), unfolded, scout
+    return tried, None, scout
 
 
 def _is_closed(unfolded: Unfolded, obligation: Obligation) -> bool:
@@ -99,8 +96,12 @@ def _is_closed(unfolded: Unfolded, obligation: Obligation) -> bool:
         set(unfolded.goal._replace(left=side, right=side).variables) for side in unfolded.goal[::2]
     )
     known = {name for one in unfolded.hypotheses for name in one.fact.link.variables}
-    is_bare = len(unfolded.goal.nodes) <= 3
-    return not is_bare and (left ^ right) <= known | set(map(spelt, obligation.universal))
+    is_bare = len(unfolded.goal.nodes) <= 3 or not (left or right)
+    if unfolded.is_rearrangement:
+        return True
+    return not (is_bare or unfolded.quantities) and (left ^ right) <= known | set(
+        map(spelt, obligation.universal)
+    )
 
 
 def _other_readings(
@@ -122,7 +123,9 @@ def _follows(shown: Shown) -> Ruling:
         "",
         tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0)),
         shown.rules,
-        tuple(map(written, shown.granted)),
+        tuple(
+            map(written, (*shown.granted, *(one.fact.link for one in shown.used if one.source == UNSTATED)))
+        ),
         show_proof(shown.proof)[:_MAX_PROOF_LINES],
     )
 

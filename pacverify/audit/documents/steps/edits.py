@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -49,7 +49,9 @@ def reversal(goal: Link) -> Edit | None:
     return None
 
 
-def edits(goal: Link, known: Iterable[Expr]) -> Iterator[Edit]:
+def edits(
+    goal: Link, known: Iterable[Expr], shown: Callable[[Expr], Expr] = lambda node: node
+) -> Iterator[Edit]:
     """The likeliest first. A part that the other side has too, or a premise, was copied faithfully."""
     elsewhere = {nameless(node) for root in known for node in walk(root)}
     found: list[tuple[int, Edit]] = []
@@ -59,9 +61,9 @@ def edits(goal: Link, known: Iterable[Expr]) -> Iterator[Edit]:
             link = goal._replace(right=changed) if place else goal._replace(left=changed)
             where = "on the right" if place else "on the left"
             words = (
-                f"{_shown(new)} in place of {_shown(old)} {where}"
+                f"{_text(shown(new))} in place of {_text(shown(old))} {where}"
                 if new
-                else f"{_shown(old)} left out {where}"
+                else f"{_text(shown(old))} left out {where}"
             )
             found.append((rank, Edit(link, words, is_bold=rank > 1)))
     seen = {goal}
@@ -71,7 +73,7 @@ def edits(goal: Link, known: Iterable[Expr]) -> Iterator[Edit]:
             yield edit
 
 
-def _shown(node: Expr) -> str:
+def _text(node: Expr) -> str:
     return shorten(unparse(node), 70)
 
 

@@ -102,6 +102,15 @@ class Scout:
                 return compares(trial.value(link.left), "=", trial.value(link.right))
         return False
 
+    def slack(self, link: Link, plan: Plan) -> float:
+        """The least gap between the two sides in any trial, as a share of their size."""
+        gaps = [1.0]
+        for number in range(len(self.trials)):
+            with suppress(ArithmeticError):
+                left, right = map(self._enter(number, plan).value, link[::2])
+                gaps.append(abs(left - right) / (abs(left) + abs(right)))
+        return round(min(gaps), 6)
+
     def _enter(self, number: int, plan: Plan) -> Trial:
         trial = self.trials[number]
         trial.definitions = plan.definitions

@@ -24,6 +24,7 @@ from pacverify.audit.documents.read.manuscript import Manuscript
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
 from pacverify.audit.documents.tex.expansion import RUNAWAY
 
+_LEAD_IN = 300  # characters
 MAX_SIDE = 600  # symbols
 _EXPLAINS = re.compile(
     r"(?:where|here|the (?:last|first|second|third|final)|this (?:follows|uses|is)|indeed)\b"
@@ -100,13 +101,18 @@ class Listing:
             tuple(_branches(*sides)),
             step.sign.value,
             tuple(self._given(line, one, line in cited) for line in step.lines),
-            named_rules(f"{around} {step.sign.note}".lower()) | self.usage.shapes(one, wanted),
+            named_rules(f"{self._lead_in(one.sentence)} {around} {step.sign.note}".lower())
+            | self.usage.shapes(one, wanted),
             self.usage.factors(wanted.union(*(line.letters for line in step.lines))),
             may_query,
             tuple(Given(line.latex) for line in self._excuses(step, wanted)) if may_query else (),
             as_latex(one.clause.sides[0]) if step.index else "",
             self._universal(step),
         )
+
+    def _lead_in(self, sentence: Sentence) -> str:
+        """A rule is often named a sentence or two before it is used."""
+        return self.text[max(0, sentence.start - _LEAD_IN) : sentence.start].rpartition("\\end{")[2]
 
     def _reasons(self, sentence: Sentence) -> str:
         """The sentence as written, with the next one if that explains it."""

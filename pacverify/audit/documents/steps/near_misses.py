@@ -8,7 +8,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-from pacverify.audit.documents.steps.attempts import Shown, Tried, by_engine, is_worth_a_search, unexplained
+from pacverify.audit.documents.steps.attempts import (
+    Shown,
+    Tried,
+    as_scalar,
+    by_engine,
+    is_worth_a_search,
+    unexplained,
+    with_signs,
+)
 from pacverify.audit.documents.steps.edits import Edit, edits, reversal
 from pacverify.audit.documents.steps.guidance import Plan, Scout
 from pacverify.audit.documents.steps.obligations import Ruling
@@ -19,6 +27,8 @@ from pacverify.core.findings import Verdict
 from pacverify.formulas.tree import Binder, Call, Chain, Link, Name, Number, free_names
 from pacverify.formulas.unparse import unparse
 
+_NAMED_SLACK = 0.1  # how loose a mended inequality may be in the trials, where the text names a rule
+_MIN_NODES, _MAX_REARRANGED = 6, 5
 _MAX_EDITS, _MAX_PLANS, _MAX_PROOFS, _MAX_SEARCHES = 80, 6, 3, 2
 
 
@@ -30,12 +40,16 @@ def written(link: Link) -> str:
 
 def near_miss(scout: Scout, hints: frozenset[str], tried: Tried, unfolded: Unfolded | None) -> Ruling | None:
     posed, goal = scout.posed, scout.posed.goal
-    if tried.seems_true and not tried.point:
+    # Trials may miss the cases in which a named rule is strict.
+    if tried.seems_true and not (tried.point or hints):
         return None
     if (
         len(goal.nodes) > 3
         and len(unexplained(goal, posed.premises)) <= 1
-        and (mended := _mended(scout, hints))
+        and (
+            mended := _mended(scout, hints, tried.seems_true and not tried.point)
+            or _rearranged(posed, tried, unfolded)
+        )
     ):
         edit, shown = mended
         residual = _residual(posed, shown.used)
@@ -81,20 +95,42 @@ def _is_self_contained(posed: Posed, unfolded: Unfolded) -> bool:
     )
 
 
-def _mended(scout: Scout, hints: frozenset[str]) -> tuple[Edit, Shown] | None:
+def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit, Shown] | None:
     posed, goal = scout.posed, scout.posed.goal
     known = [side for one in posed.premises for side in one.fact.link[::2]]
-    options = [*filter(None, [reversal(goal)]), *islice(edits(goal, known), _MAX_EDITS)]
+    options = [*filter(None, [reversal(goal)]), *islice(edits(goal, known), 0 if seems_true else _MAX_EDITS)]
     sketched = [(plan, scout.premises(plan, goal)) for plan in islice(scout.plans(), _MAX_PLANS)]
     plans = [
         plan for plan, premises in sketched if len(unexplained(goal, premises)) <= 1 and len(plan.uses) < 2
     ]
+    # A name that is given another value is more often another example than a slip.
+    plans = plans if len(goal.nodes) > _MIN_NODES else plans[:1]
     likely = ((edit, plan) for edit in options for plan in plans if _may_mend(scout, edit, plan, hints))
-    for number, (edit, plan) in enumerate(islice(likely, _MAX_PROOFS)):
+    candidates = islice(likely, _MAX_PROOFS if goal.relation == "=" else 4 * _MAX_PROOFS)
+    tightest = sorted(candidates, key=lambda pair: scout.slack(pair[0].link, pair[1]))
+    for number, (edit, plan) in enumerate(tightest[:_MAX_PROOFS]):
         premises = scout.with_ranges(scout.premises(plan, edit.link), edit.link)
         searching = number < _MAX_SEARCHES and is_worth_a_search(edit.link, premises, hints)
-        shown = by_engine(edit.link, premises, posed, hints, int(searching)).shown
-        if shown and (shown.rules or edit.is_reversal or scout.is_tight(edit.link, plan)):
+        tried = by_engine(edit.link, premises, posed, hints, int(searching))
+        if edit.is_reversal and not (tried.shown or plan.uses or plan.definitions):
+            tried = with_signs(edit.link, premises, posed, tried.leftover)
+        shown = tried.shown
+        if shown and seems_true and not shown.rules:
+            return None
+        slack = _NAMED_SLACK if hints and not plan.uses else 0
+        if shown and (shown.rules or edit.is_reversal or scout.slack(edit.link, plan) <= slack):
+            return edit, shown
+    return None
+
+
+def _rearranged(posed: Posed, tried: Tried, unfolded: Unfolded | None) -> tuple[Edit, Shown] | None:
+    """A line that is solved for one of its quantities, with a slip in a sign or a number."""
+    if not (unfolded and tried.point and unfolded.is_rearrangement):
+        return None
+    for edit in islice(edits(unfolded.goal, (), unfolded.restored), _MAX_REARRANGED):
+        if not edit.is_bold and (
+            shown := as_scalar(unfolded._replace(goal=edit.link), posed, refuting=False).shown
+        ):
             return edit, shown
     return None
 

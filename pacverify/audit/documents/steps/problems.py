@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
 from pacverify.core.errors import InputError
+from pacverify.formulas.events import ONE, ZERO
 from pacverify.formulas.latex.applications import is_simple
 from pacverify.formulas.latex.parser import parse, parse_clauses
 from pacverify.formulas.latex.readings import Ambiguity, Reading
@@ -40,6 +41,7 @@ from pacverify.symbolic.claims.meaning.randomness import random_names, with_outc
 from pacverify.symbolic.claims.parts import ClaimPart, trees_of
 from pacverify.symbolic.claims.statement import General
 
+UNSTATED = -2  # the source of a condition that the document was not seen to state
 _PARTICULAR = re.compile(r".*_(?:star|hat|bar|tilde|[0-9]+)(?:_.*)?")  # such as h*, ĥ and h₀
 
 
@@ -119,12 +121,15 @@ class _Texts:
         self.factors = frozenset(
             {*map(spelt, numbers)}.union(*(one.numbers for one in rest)) - _applied(roles + rest) | self.own
         )
+        self.laws = set[str]().union(*(one.laws for one in roles + rest)) - self.own
         self.reading = Reading(paper=True, factors=self.factors, unusual=unusual)
 
     def read(self, text: str, *, is_side: bool = False) -> _Parsed:
         parsed = _parsed(text, is_side, frozenset(), self.unusual)
         if isinstance(parsed, _Parsed) and not is_side and self.own & _applied([parsed.roles]):
             raise InputError("it has a function where the step has a number")
+        if isinstance(parsed, _Parsed) and not is_side and self.laws & parsed.roles.numbers:
+            raise InputError("it has a number where the step has a law")
         if isinstance(parsed, _Parsed) and (factors := self.factors.intersection(parsed.roles.applied)):
             parsed = _parsed(text, is_side, factors, self.unusual)
         if isinstance(parsed, InputError):
@@ -161,7 +166,7 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
         source, given = number if number < len(obligation.givens) else -1, givens[number]
         facts = _facts(own, guards, limits, assumed)
         premises += [Premise(fact, source, given.defines, given.is_granted) for fact in facts]
-    premises = [_within_limits(one, premises) for one in premises]
+    premises = _with_ranges_granted([_within_limits(one, premises) for one in premises])
     roles = Roles.of(trees_of([claim, *rest]))
     assumed.relations = [Assumed(one.fact.link, 0) for one in premises]
     fixed = roles.laws | roles.sets
@@ -234,6 +239,8 @@ def _parts(given: Given, texts: _Texts, bound: set[str]) -> list[ClaimPart]:
     clauses, reading = texts.clauses([given.text]), texts.reading
     if given.defines and isinstance(clauses[0], Call) and clauses[0].function == "=":
         head, body = clauses[0].arguments
+        if isinstance(head, Call) and head.function == "kl":
+            raise InputError("the prover has its own definition")
         general = (_places(head, reading) & reading.mentioned(body)) - set(map(spelt, given.fixed))
     else:
         places = {name for clause in clauses for node in walk(clause) for name in _places(node, reading)}
@@ -288,6 +295,29 @@ def _is_about_a_set(link: Link) -> bool:
         and link.relation == "="
         and not free_names(link.right)
     )
+
+
+def _with_ranges_granted(premises: list[Premise]) -> list[Premise]:
+    """A theorem's 0 < δ < 1 is seldom said again where it is used, so it becomes an unstated condition."""
+    stated = [one.fact.link for one in premises if not one.fact.guards]
+    known = {
+        name for link in stated if link.relation != "=" and len(link.nodes) == 2 for name in link.variables
+    }
+    wanted = dict.fromkeys(
+        guard
+        for one in premises
+        for guard in one.fact.guards
+        if len(guard.variables) == 1
+        and guard.variables[0] not in (*one.fact.variables, *known)
+        and _is_sign(guard)
+    )
+    return premises + [Premise(General((), guard), UNSTATED) for guard in wanted]
+
+
+def _is_sign(link: Link) -> bool:
+    below, above = link[::2] if link.relation in ("<", "<=") else link[::-2]
+    is_range = (below == ZERO and isinstance(above, Name)) or (isinstance(below, Name) and above == ONE)
+    return is_range and link.relation[0] in "<>"
 
 
 def _within_limits(premise: Premise, premises: list[Premise]) -> Premise:

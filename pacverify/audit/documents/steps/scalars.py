@@ -25,7 +25,7 @@ class ScalarAnswer(NamedTuple):
 
 
 def settle(
-    goal: Link, stated: Sequence[Link], whole: frozenset[str], may_grant: bool, budget: Budget
+    goal: Link, stated: Sequence[Link], whole: frozenset[str], may_grant: bool, refuting: bool, budget: Budget
 ) -> ScalarAnswer:
     """Where `may_grant`, each variable may be taken to be positive."""
     prover, names = ScalarProver(), [Name(name) for name in goal.variables]
@@ -52,6 +52,8 @@ def settle(
                 if simpler := prove(fewer):
                     proof, hypotheses = simpler, fewer
             return ScalarAnswer(proof, tuple(hypotheses))
+    if not refuting:
+        return ScalarAnswer()
     # The denial is certified, so the step is defined there and false.
     denied = [*stated, goal._replace(relation=_DENIALS[goal.relation])]
     if (found := point([*denied, *positive])) is None:

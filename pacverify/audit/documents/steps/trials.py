@@ -38,7 +38,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     },
     **{"ln": math.log, "abs": abs, "min": min, "max": max, "indicator": float},
     **{"and": min, "or": max, "not": operator.not_},
-    "kl": lambda q, p: q * math.log(q / p) + (1 - q) * math.log((1 - q) / (1 - p)),
+    "kl": lambda q, p: q * math.log(q / p) + (1 - q) * (math.log(1 - q) - math.log(1 - p)),
 }
 _GATHERED: dict[str, Callable[[list[float]], float]] = {
     **dict.fromkeys(("sum", "integral"), sum),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pacverify.audit.documents.steps.problems import Posed, Premise
+from pacverify.audit.documents.steps.problems import UNSTATED, Posed, Premise
 from pacverify.formulas.tree import (
     Binder,
     Call,
@@ -31,6 +31,12 @@ class Unfolded(NamedTuple):
     definitions: tuple[Premise, ...]  # those that were written out
     quantities: dict[str, Expr]  # what each new variable stands for
 
+    @property
+    def is_rearrangement(self) -> bool:
+        """Whether a hypothesis relates just the same few quantities."""
+        names = set(self.goal.variables)
+        return 2 < len(names) < 7 and any(set(one.fact.link.variables) == names for one in self.hypotheses)
+
     def restored(self, node: Expr) -> Expr:
         return substitute(node, self.quantities)
 
@@ -47,7 +53,12 @@ def _instance(definition: Premise, node: Expr) -> Expr | None:
         is_alike = type(pattern) is type(part) and len(inner) == len(children(pattern))
         return is_alike and with_children(pattern, inner) == part and all(map(fits, children(pattern), inner))
 
-    return substitute(body, values) if fits(head, node) else None
+    # Its guards are known to hold only of its own letters.
+    return (
+        substitute(body, values)
+        if fits(head, node) and (node == head or not definition.fact.guards)
+        else None
+    )
 
 
 def written_out(root: Expr, definitions: Sequence[Premise], used: dict[Premise, None]) -> Expr:
@@ -81,15 +92,25 @@ def definitions_of(posed: Posed) -> list[Premise]:
         one
         for one in posed.premises
         if one.defines
-        and not one.fact.guards
+        and set(one.fact.guards) <= {other.fact.link for other in posed.premises if not other.fact.guards}
         and one.fact.link.relation == "="
         and one.fact.link.left not in walk(one.fact.link.right)
     ]
 
 
-def unfold(posed: Posed) -> Unfolded | None:
+def _is_formula(body: Expr) -> bool:
+    """Writing out r = R(ρ), or a mean, would only put one opaque quantity for another."""
+    return not isinstance(body, Name | Unknown) and all(
+        is_scalar(node) for node in walk(body) if isinstance(node, Binder)
+    )
+
+
+def unfold(posed: Posed, *, with_definitions: bool) -> Unfolded | None:
     """None if what is left is too large, or has an opaque quantity under a derivative or a limit."""
-    definitions, quantities = definitions_of(posed), dict[Expr, Name]()
+    definitions = [
+        one for one in definitions_of(posed) if with_definitions and _is_formula(one.fact.link.right)
+    ]
+    quantities: dict[Expr, Name] = {}
     used: dict[Premise, None] = {}
 
     def plain(node: Expr, bound: frozenset[str] = frozenset()) -> Expr:
@@ -111,7 +132,8 @@ def unfold(posed: Posed) -> Unfolded | None:
         goal, hypotheses = goal.map(plain), []
         for one in posed.premises:
             if (
-                one not in definitions
+                not one.defines
+                and one.source != UNSTATED
                 and not (one.fact.variables or one.fact.guards)
                 and len(one.fact.link.nodes) < 60
             ):
