@@ -45,7 +45,7 @@ class Effort(NamedTuple):
     theorems: bool = True
 
 
-EFFORTS = (Effort(6, 1, 1, 150, False), Effort(25, 2, 3, 1500), Effort(150, 3, 5, 30_000))
+EFFORTS = (Effort(6, 1, 1, 60, False), Effort(25, 2, 3, 200), Effort(150, 3, 5, 12_000))
 
 
 @dataclass

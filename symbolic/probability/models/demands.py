@@ -12,8 +12,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pacverify.formulas.random_terms import OUTCOME, SPACE
+from pacverify.formulas.events import INFINITY
+from pacverify.formulas.plain import parse_formula
+from pacverify.formulas.random_terms import OUTCOME, SPACE, is_random_name
 from pacverify.formulas.tree import (
+    Binder,
     Expr,
     Link,
     Name,
@@ -29,8 +32,10 @@ from pacverify.symbolic.claims.statement import General, Statement
 from pacverify.symbolic.probability.models.evaluation import Env, Evaluator, integers
 from pacverify.symbolic.probability.models.world import Token
 from pacverify.symbolic.probability.normal.uses import is_label, uses
-from pacverify.symbolic.probability.normal.writing import number
 
+# What to try for a function that no table can stand for, with numbers a and b to be chosen.
+_FORMULAS = ("0", "a", "a + b*x", "(a + b*x)^2", "a^2/2^x")
+_ON_INTERVALS = ("integral", "sup", "inf", "maximum", "minimum")
 _MAX_CHECKS = 200  # of one assumption
 
 
@@ -212,25 +217,38 @@ def briefs(
             replace(brief, general=tuple(rest)) if all(follows(rest, each) for each in hard(brief)) else None
         )
 
-    if brief := pruned(start):
+    endless = [node for link in start.links for node in _on_endless_ranges(link)]
+    if not endless and (brief := pruned(start)):
         yield brief
         return
-    shapes = {
-        node.shape: node for each in hard(start) for node in each.link.nodes if isinstance(node, Unknown)
+    wild = [node for each in hard(start) for node in each.link.nodes if isinstance(node, Unknown)]
+    chosen = {
+        n.shape: n for n in wild + endless if not is_random_name(n) and n.name not in statement.integers
     }
-    options = [
-        start.written_out(*each)
-        for each in _definitions(start, statement, ["<=", ">="])
-        if isinstance(each[0], Unknown)
-    ]
-    for is_zero in (False, True):
-        constant = start
-        for node in shapes.values():
+    bounds = _definitions(start, statement, ["<=", ">="])
+    options = [start.written_out(name, value) for name, value in bounds if isinstance(name, Unknown)]
+    for text in _FORMULAS if chosen else ():
+        brief = start
+        for node in chosen.values():
             names = tuple(Name(f"x{place or ''}") for place in range(len(node.arguments)))
-            is_random = isinstance(node.arguments[-1], Name) and node.arguments[-1].name.startswith(OUTCOME)
-            if not is_random and node.name not in statement.integers:
-                constant = constant.written_out(
-                    replace(node, arguments=names), number(0) if is_zero else Name(f"{node.name}₀")
-                )
-        options.append(constant)
-    yield from filter(None, map(pruned, options))
+            values = {"a": Name(f"{node.name}₀"), "b": Name(f"{node.name}₁")}
+            brief = brief.written_out(replace(node, arguments=names), substitute(parse_formula(text), values))
+        options.append(brief)
+    yield from filter(None, map(pruned, options or [start]))
+
+
+def _on_endless_ranges(link: Link) -> Iterator[Unknown]:
+    """The unknown functions that are looked at on infinitely many points, which no table has."""
+    for binder in link.nodes:
+        is_ranged = isinstance(binder, Binder) and len(binder.arguments) == 2
+        if (
+            isinstance(binder, Binder)
+            and is_ranged
+            and (binder.kind in _ON_INTERVALS or INFINITY in binder.arguments)
+        ):
+            unknowns = (node for node in walk(binder.body) if isinstance(node, Unknown))
+            yield from (
+                node
+                for node in unknowns
+                if binder.variables[0] in free_names(node) and not is_random_name(node)
+            )

@@ -12,6 +12,7 @@ from pacverify.formulas.tree import (
     Call,
     Expr,
     Link,
+    Unknown,
     children,
     walk,
     with_children,
@@ -120,6 +121,19 @@ def walkers(statement: Statement, link: Link | None, prover: Prover, budget: Bud
                 Session(replace(statement, hypotheses=(), general=tuple(others), links=(each.link,)), budget)
             )
             general[place] = each._replace(link=each.link.map(partial(_in_closed_form, helper)))
-    return [
-        Walker(statement, brief, budget) for brief in briefs(statement, Brief(tuple(general), link), follows)
-    ]
+    found = briefs(statement, Brief(tuple(general), link), follows)
+    return [Walker(statement, _with_values(statement, brief, budget), budget) for brief in found]
+
+
+def _with_values(statement: Statement, brief: Brief, budget: Budget) -> Brief:
+    """A function that is given a formula may give an integral a closed form, whatever is assumed."""
+    if not any(isinstance(name, Unknown) for name, _ in brief.defined):
+        return brief
+    bare = Statement(statement.claim, tuple(brief.links), integers=statement.integers)
+    helper = Prover.start(Session(bare, budget.part(0.2, _STEPS_A_LEMMA), EFFORTS[1]))
+    change = partial(_in_closed_form, helper)
+    try:
+        general = tuple(g if g.variables else g._replace(link=g.link.map(change)) for g in brief.general)
+        return replace(brief, general=general, link=brief.link and brief.link.map(change))
+    except OutOfBudget:
+        return brief

@@ -163,24 +163,29 @@ def exchanged(known: Knowledge, reach: Over, monomial: Monomial) -> tuple[Over, 
     return second, (others * opened(inner, binder)).renamed(dict(zip(old, new, strict=True)))
 
 
-def body_over(known: Knowledge, binder: Element, reach: Over) -> Form | None:
+def body_over(known: Knowledge, binder: Element, reach: Over, innermost: bool = False) -> Form | None:
     """The form whose mean, sum or integral over this range the element is, if need be by an exchange."""
     if not is_linear(binder):
         return None
     own, body = over(binder), opened(known, binder)
-    if own == reach:
+    if own == reach and not innermost:
         return body
     found = exchanged(known, own, body.single[0]) if body.single else None
     if found and found[0] == reach:
         return known.within(reach).integral(own, found[1])
-    return None
+    return body if own == reach else None
 
 
-def pointwise(known: Knowledge, form: Form, reach: Over) -> tuple[Form, Form]:
-    """A body and a rest, such that the form is the body's mean, sum or integral, plus the rest."""
+def pointwise(known: Knowledge, form: Form, reach: Over, flip: int = 0) -> tuple[Form, Form]:
+    """A body and a rest, such that the form is the body's mean, sum or integral, plus the rest.
+
+    A double sum over this range is opened at its inner variable where its coefficient has the sign of `flip`.
+    """
     inside, rest = [], []
     for monomial, c in form.terms.items():
-        bodies = [(e, body) for e, p in monomial if p == 1 and (body := body_over(known, e, reach))]
+        bodies = [
+            (e, body) for e, p in monomial if p == 1 and (body := body_over(known, e, reach, c * flip > 0))
+        ]
         if len(bodies) == 1:
             inside.append(bodies[0][1] * term((f for f in monomial if f[0] != bodies[0][0]), c))
         else:

@@ -138,7 +138,8 @@ def _solved(setting: Setting, element: Element, truth: Truth, side: int, depth: 
     slope, rest = powers[1], powers.get(0, ZERO)
     is_crude = not is_equation and slope.size + rest.size == 0
     is_plain = not any(each.height or each.kind in ("unknown", "call") for each in truth.form.walk())
-    # The prover for real variables makes better use of these.
+    # The prover for real variables makes better use of these, unless a factor's sign must be granted.
+    is_plain = is_plain and not setting.session.granting
     if (is_crude and element.kind == "name") or (
         not is_equation and depth == 0 and (is_plain or (is_crude and not element.height))
     ):

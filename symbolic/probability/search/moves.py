@@ -163,8 +163,12 @@ def _pointwise(inner: Setting, form: Form, relation: Relation) -> Move:
 
 def by_points(target: Target) -> Iterator[Move]:
     setting, form, relation = target
-    for reach in ranges(setting, form):
-        inner, (body, rest) = setting.within(reach), pointwise(setting, form, reach)
+    flips = (0, 1, -1) if form.height > 1 else (0,)
+    openings = (
+        (reach, *pointwise(setting, form, reach, flip)) for reach in ranges(setting, form) for flip in flips
+    )
+    for reach, body, rest in dict.fromkeys(openings):
+        inner = setting.within(reach)
         if not body.terms:
             continue
         has_room = reach.family != "measure" and is_inhabited(setting, reach)
