@@ -104,6 +104,8 @@ class Schema:
             found = [value - shift for _, socket, shift in places for value in seen.get(socket, ())]
             if not places and is_related:
                 found = [named(each) for each in (*[name] * (name in in_force), *numbers)]
+            elif not found and name in in_force and not self._names.isdisjoint(form.names):
+                found = [named(name)]
             # A sample's law seldom stands for a prior, and a lemma is most often used as it was stated.
             found = [value for value in found if not draws(value)] or found
             found.sort(key=named(name).__ne__)

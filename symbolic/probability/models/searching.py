@@ -25,6 +25,7 @@ from pacverify.symbolic.probability.models.world import Dial, Token, World
 from pacverify.symbolic.probability.normal.uses import uses
 
 _BITS = 96
+_SMALLER_MOVES = 120  # to find a counterexample with two points, after one with three
 _MENDS = 30  # of assumptions, in one move
 _NO_VALUE = (FormulaError, LimitError, ZeroDivisionError, OverflowError, Undrawn)
 
@@ -46,6 +47,9 @@ _RARE = {
     "share": _numbers("1/100 99/100 1/1000 999/1000 1/3 2/3"),
     "place": _numbers("0 1 2"),
 }
+
+
+_SCALES = _numbers("1 1 2 1/2 3/4 5/4 10 1/10 9/10 11/10")
 
 
 class Trial(NamedTuple):
@@ -94,9 +98,7 @@ class Walker:
             near = self._random.choice([world.values[dial]] * 3 + self._written + list(world.values.values()))
             if sort == "integer":
                 return fmpq(near.floor() + self._random.choice((0, 0, 1, -1)))
-            scale = self._random.choice(
-                _numbers("1 1 2 1/2 3/4 5/4" + " 10 1/10 9/10 11/10" * (self._daring > 0.1))
-            )
+            scale = self._random.choice(_SCALES if self._daring > 0.1 else _SCALES[:6])
             return near * scale if near.height_bits() < 24 else fmpq(1)
         return self._random.choice((_RARE if self._random.random() < self._daring else _USUAL)[sort])
 
@@ -175,6 +177,7 @@ class Walker:
 
     def _mended(self, world: World) -> World | None:
         for _ in range(_MENDS):
+            self.budget.spend()
             if (breach := self._breach(world)) is None:
                 return world
             if not (dials := self._free(breach.dials)):
@@ -232,12 +235,12 @@ class Walker:
                     return False
         return True
 
-    def walk(self, moves: int) -> Trial | None:
+    def walk(self, moves: int, sizes: tuple[int, ...] = (2, 2, 1, 2, 2, 3)) -> Trial | None:
         """A counterexample. Without a claim, any model. It goes on from where it last stopped."""
         has_points = bool(self.cast.points or self.cast.random or self.cast.over_points)
         for _ in range(moves):
             self._daring = min(0.4, max(0, self._moves - 40) / 300)
-            size = (2, 2, 1, 2, 3)[self._moves % 5] if has_points else 2
+            size = sizes[self._moves % len(sizes)] if has_points else 2
             self._moves += 1
             self.budget.spend(2)
             current = self._current.get(size)
@@ -282,6 +285,8 @@ class Walker:
         def fails(other: Trial | None) -> bool:
             return other is not None and (other.is_false if trial.is_false else bool(other.undefined))
 
+        if trial.is_false and trial.world.size > 2:
+            trial = self.walk(_SMALLER_MOVES, (2, 2, 2, 1)) or trial
         for dial in sorted(self._free(list(trial.world.values)), key=lambda each: each.sort != "integer"):
             for value in _USUAL["real" if dial.sort == "point" else dial.sort][:7]:
                 if value == trial.world.values[dial]:

@@ -14,6 +14,7 @@ from pacverify.symbolic.probability.normal.laws import divergence
 from pacverify.symbolic.probability.normal.linear import logarithm, pointwise
 from pacverify.symbolic.probability.normal.reading import is_unsaid
 from pacverify.symbolic.probability.normal.writing import tree
+from pacverify.symbolic.probability.theorems.bounded import confined
 from pacverify.symbolic.probability.theorems.scene import Conclusion, Scene, Theorem
 from pacverify.symbolic.proof.rules import ProbabilityRule
 
@@ -154,6 +155,27 @@ def pinsker(setting: Setting, element: Element, refined: bool) -> Conclusion | N
     return Conclusion(element.form, ">=", divide((q - p) * (q - p), larger * 2))
 
 
+def _gaps(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    for element in _divergences(scene.near):
+        for reach, body in scene.own:
+            other = _under(element.parts[1], reach)
+            is_drawn = reach.family == "law" and reach.ends[0] == element.body
+            if is_drawn and (other, _moved(scene.setting, body, reach, other)) in scene.own:
+                yield element, reach, body
+
+
+def pinsker_for_laws(setting: Setting, element: Element, reach: Over, body: Form) -> Conclusion | None:
+    other = _under(element.parts[1], reach)
+    moved = _moved(setting, body, reach, other)
+    # The first law has no mass where the second has none, so a range under the second serves both.
+    if not setting.within(other).defines(tree(moved)) or not (
+        found := confined(setting.within(other), moved)
+    ):
+        return None
+    gap = setting.integral(reach, body) - setting.integral(other, moved)
+    return Conclusion(gap * gap * 2, "<=", found.width * found.width * element.form)
+
+
 def _binary(scene: Scene) -> Iterator[tuple[Any, ...]]:
     return ((e, refined) for e in scene.near if e.is_a("call", "kl") for refined in (False, True))
 
@@ -168,4 +190,5 @@ THEOREMS = (
     Theorem(ProbabilityRule.LOG_RATIO, _with_masses, log_ratio),
     Theorem(ProbabilityRule.REWEIGHTING, _ratios, reweighting),
     Theorem(ProbabilityRule.PINSKER, _binary, pinsker),
+    Theorem(ProbabilityRule.PINSKER, _gaps, pinsker_for_laws),
 )

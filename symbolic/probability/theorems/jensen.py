@@ -26,7 +26,7 @@ from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.session import outside_binders
 from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.forms import ONE, ZERO, Element, Form, term, total
-from pacverify.symbolic.probability.normal.functions import HALF, divide, raised
+from pacverify.symbolic.probability.normal.functions import HALF, divide, log, raised
 from pacverify.symbolic.probability.normal.knowledge import Over
 from pacverify.symbolic.probability.normal.linear import LINEAR, is_linear, measure, pointwise, ranges
 from pacverify.symbolic.probability.normal.writing import element_tree, tree
@@ -143,6 +143,17 @@ def _in_means(scene: Scene) -> Iterator[tuple[Any, ...]]:
                     continue
 
 
+def _powers(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    """exp(aX) is a power of exp(bX)."""
+    pure = [each for each in scene.own if all(element.kind == "exp" for element in each.body.elements)]
+    for (reach, first), (other, second) in itertools.permutations(pure, 2):
+        if reach == other and reach.family == "law" and first.single and second.single:
+            inner = scene.setting.within(reach)
+            power = divide(log(inner, first), log(inner, second))
+            if power.names.isdisjoint(inner.variables) and scene.setting.defines(tree(power)):
+                yield reach, ONE, Binary("^", HOLES[0], tree(power)), (second,)
+
+
 def _total(setting: Setting, reach: Over, weight: Form) -> Form | None:
     """The total weight, if it is finite and positive."""
     if weight == ONE and not reach.is_bounded:
@@ -239,7 +250,9 @@ def _curved(scene: Scene) -> Iterator[tuple[Any, ...]]:
 THEOREMS = (
     Theorem(ProbabilityRule.TANGENT, _curved, lambda _, below, above: Conclusion(below, "<=", above)),
     Theorem(
-        ProbabilityRule.JENSEN, lambda scene: itertools.chain(_of_means(scene), _in_means(scene)), jensen
+        ProbabilityRule.JENSEN,
+        lambda scene: itertools.chain(_of_means(scene), _in_means(scene), _powers(scene)),
+        jensen,
     ),
     Theorem(ProbabilityRule.CAUCHY_SCHWARZ, _triples, cauchy_schwarz),
     Theorem(ProbabilityRule.POINTWISE, _spreads, not_negative),

@@ -103,7 +103,12 @@ class ProbabilityRule(Rule):
         "E_ρ f ≤ KL(ρ‖π) + log E_π exp f, and the right side is the least bound that holds for every ρ.",
         True,
     )
-    PINSKER = "by Pinsker's inequality", "kl(q, p) is at least 2(q − p)², and (q − p)²/(2 max(q, p)).", True
+    PINSKER = (
+        "by Pinsker's inequality",
+        "kl(q, p) is at least 2(q − p)², and (q − p)²/(2 max(q, p)). "
+        "For a ≤ f ≤ b, 2(E_ρ f − E_π f)² is at most (b − a)² KL(ρ‖π).",
+        True,
+    )
     UNION_BOUND = "by the union bound", "The event is a union of finitely or countably many.", True
     INDEPENDENCE = (
         "by independence",

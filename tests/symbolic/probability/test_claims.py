@@ -1,0 +1,24 @@
+import itertools
+import runpy
+from pathlib import Path
+
+import pytest
+
+from pacverify.symbolic.budget import Budget
+from pacverify.symbolic.deciding import decide
+
+SHARED = runpy.run_path(str(Path(__file__).with_name("mutants.py")))
+
+
+# benchmarks/expectations.py runs them all.
+@pytest.mark.parametrize("case", SHARED["CLAIMS"][:66:3], ids=lambda case: case["id"])
+def test_labelled_claims(case):
+    statement = SHARED["read"](case)
+    verdicts = {decide(statement, link, Budget(60_000)).verdict.value for link in statement.links}
+    assert verdicts == {"proved"} if case["truth"] else "refuted" in verdicts
+
+
+def test_no_refuted_mutant_is_proved():
+    refuted = [each for each in itertools.islice(SHARED["mutants"](0), 30) if SHARED["is_refuted"](each, 300)]
+    assert len(refuted) >= 10
+    assert not [each.links for each in refuted if SHARED["is_proved"](each, 400)]
