@@ -5,11 +5,21 @@ from __future__ import annotations
 import contextlib
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Finding, Verdict
-from pacverify.formulas.tree import Binder, Chain, Expr, Link, Name, Relation, Unknown, free_names
+from pacverify.formulas.tree import (
+    Binder,
+    Chain,
+    Expr,
+    Link,
+    Name,
+    Relation,
+    Unknown,
+    free_names,
+)
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.algebra.obstacles import Obstacle, Unsupported
 from pacverify.symbolic.budget import Budget, OutOfBudget
@@ -19,8 +29,9 @@ from pacverify.symbolic.probability.models.preparing import walkers
 from pacverify.symbolic.probability.models.searching import Trial, Walker
 from pacverify.symbolic.probability.models.witnesses import refutation
 from pacverify.symbolic.probability.normal.events import OPPOSITE
+from pacverify.symbolic.probability.normal.reading import ends_of
 from pacverify.symbolic.probability.normal.writing import comparison, number
-from pacverify.symbolic.probability.search.definedness import is_concrete
+from pacverify.symbolic.probability.search.definedness import may_diverge
 from pacverify.symbolic.probability.search.prover import Prover
 from pacverify.symbolic.probability.statements import prepared
 from pacverify.symbolic.proof.decision import proved
@@ -29,6 +40,7 @@ from pacverify.symbolic.proof.showing import show_proof
 from pacverify.symbolic.proof.tree import Proof
 
 _FIRST_LOOK, _SECOND_LOOK, _MODEL_LOOK = 60, 3000, 400  # moves of a walk among models
+_MODEL_ROUNDS = 5
 _FIRST_STEPS, _HINT_STEPS = 600, 1000
 _GIVING_UP = (OutOfBudget, Obstacle, RecursionError)
 
@@ -149,9 +161,23 @@ class _Decider:
         except _GIVING_UP:
             return False
 
+    def _is_ever_finite(self, prover: Prover) -> bool:
+        with suppress(*_GIVING_UP):
+            found = self._walkers or walkers(self._statement, self._link, prover, self._budget)
+            for walker in found * _MODEL_ROUNDS:
+                walker.budget = self._budget
+                if not (walker.model and walker.model.sides):
+                    walker.walk(3)
+                if walker.model and walker.model.sides:
+                    return True
+        return False
+
     def _proved(self, prover: Prover, proof: Proof) -> Finding:
         has_model = any(walker.model for walker in self._walkers)
         if has_model or self._has_model(self._statement, prover, self._budget.part(0.8)):
+            if any(map(may_diverge, self._link.nodes)) and not self._is_ever_finite(prover):
+                message = "it holds wherever its terms are finite, but no model was found in which they are"
+                return Finding("", Verdict.UNDECIDED, message, steps=show_proof(proof))
             return proved(proof, _scope(self._statement, proof))
         self._refuse_contradiction(prover)
         message = "it follows from the assumptions, but no model was found that satisfies them all"
@@ -195,8 +221,8 @@ def _scope(statement: Statement, proof: Proof) -> str:
         "inf": "infima",
     }
     for binder in binders:
-        is_finite = binder.kind in ("sum", "prod") and "oo" not in repr(binder.arguments)
-        if binder.kind in words and not (is_concrete(binder) or is_finite):
+        is_over_a_set = len(ends_of(binder)) == 1 and binder.kind not in ("sum", "prod")
+        if binder.kind in words and (is_over_a_set or may_diverge(binder)):
             finite.append(words[binder.kind])
     if finite:
         *first, last = dict.fromkeys(finite)

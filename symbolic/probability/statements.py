@@ -21,7 +21,7 @@ def _of_laws(statement: Statement) -> list[General]:
     found = []
     for name, law in statement.distributed:
         variables = tuple(free_names(name))
-        found += [General(variables[:-1], link) for link in conditions_of_law(law)]
+        found += [General(variables, link) for link in conditions_of_law(law)]
         if (kind := getattr(law, "function", "")) in ("Bernoulli", "Binomial"):
             top = number(1) if kind == "Bernoulli" else law.arguments[0]  # type: ignore[union-attr]
             found += [

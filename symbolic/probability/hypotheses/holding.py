@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Set
 from typing import Any, Self, TypeVar, cast
 
@@ -43,6 +43,10 @@ class Holding(Knowledge, ABC):
     def variables(self) -> tuple[str, ...]:
         assert self.reach
         return self.introduced[-self.reach.arity :]
+
+    @abstractmethod
+    def defines(self, formula: Expr) -> bool:
+        """Whether it is shown to be a finite number."""
 
     def child(self) -> Self:
         return type(self)(self.session, self)
@@ -184,8 +188,9 @@ class Holding(Knowledge, ABC):
             for each in (schema.general.link, *schema.general.guards)
         )
         with self.session.noting() as used:
-            if not all(self.shows(*self.difference(guard)) for guard in guards):
-                return []
+            for guard in guards:
+                if not (all(map(self.defines, guard[::2])) and self.shows(*self.difference(guard))):
+                    return []
         proof = schema.proof
         if used or link != proof.conclusion:
             shown = tuple(Link(Name(name), "=", value) for name, value in trees.items())

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Set
 
-from pacverify.formulas.tree import Expr, Name, Unknown, substitute
+from pacverify.formulas.random_terms import OUTCOME
+from pacverify.formulas.tree import Expr, Name, Unknown, free_names, substitute
 from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.probability.normal import reading
@@ -34,9 +35,14 @@ def _match(statement: Statement, pattern: Unknown, name: Element) -> dict[str, E
     return values
 
 
+def is_conditional(law: Expr) -> bool:
+    """Whether its parameters are random, so that it is not the law of the name itself."""
+    return any(name.startswith(OUTCOME) for name in free_names(law))
+
+
 def law_of(known: Knowledge, statement: Statement, name: Element) -> Form | None:
     for pattern, law in statement.distributed:
-        if (values := _match(statement, pattern, name)) is not None:
+        if (values := _match(statement, pattern, name)) is not None and not is_conditional(law):
             try:
                 return reading.law(known, substitute(law, values))
             except Unsupported:

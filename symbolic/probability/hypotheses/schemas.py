@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence, Set
 from pacverify.formulas.random_terms import EVENTS, SPACE
 from pacverify.formulas.tree import Binary, Binder, Call, Expr, Link, Name, Number, Unknown, free_names
 from pacverify.symbolic.claims.statement import General
-from pacverify.symbolic.probability.normal.forms import INFINITY, Exponent, Form, named
+from pacverify.symbolic.probability.normal.forms import INFINITY, Element, Exponent, Form, named, total
 from pacverify.symbolic.probability.normal.laws import draws
 from pacverify.symbolic.proof.tree import Proof
 
 # Where an argument stands: the function or kind of binder, its number of arguments, and the place.
 Socket = tuple[str, int, int]
 _MAX_INSTANCES = 12
+_RATE: Socket = ("", 0, 0)
 _NO_SOCKETS = (*EVENTS, "exp", "log", "ln", "sqrt")
 _NO_VALUES = (named(SPACE.name), INFINITY, -INFINITY)
 
@@ -24,11 +25,23 @@ def _head(name: str) -> str:
     return {"Var": "E", "ln": "log"}.get(name, name)
 
 
+def _rates(mean: Element) -> list[Form]:
+    """The λ of E exp(λX)."""
+    if not (mean.is_a("binder", "E") and mean.body.single):
+        return []
+    exponent = total(element.body * power for element, power in mean.body.single[0] if element.kind == "exp")
+    rates = list(exponent.varying(mean.variables).values())[:1]
+    return [
+        rate * side for rate in rates for side in (1, -1) if not any(n.startswith("#") for n in rate.names)
+    ]
+
+
 def sockets(form: Form) -> dict[Socket, list[Form]]:
     """What stands in each socket, apart from what depends on a bound variable."""
     found: dict[Socket, list[Form]] = defaultdict(list)
     for element in form.walk():
         parts = element.parts[bool(element.variables) :]
+        found[_RATE] += _rates(element)
         for place, part in enumerate(parts):
             values = found[_head(element.name or element.kind), len(parts), place]
             if part not in (*values, *_NO_VALUES) and not any(name.startswith("#") for name in part.names):
@@ -104,6 +117,7 @@ class Schema:
             found = [value - shift for _, socket, shift in places for value in seen.get(socket, ())]
             if not places and is_related:
                 found = [named(each) for each in (*[name] * (name in in_force), *numbers)]
+                found += seen.get(_RATE, ())
             elif not found and name in in_force and not self._names.isdisjoint(form.names):
                 found = [named(name)]
             # A sample's law seldom stands for a prior, and a lemma is most often used as it was stated.

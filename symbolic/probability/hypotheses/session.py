@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from pacverify.formulas.tree import Binder, Call, Expr, Name, Relation, children
+from pacverify.formulas.tree import Binder, Call, Expr, Name, Relation, Unknown, children
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.probability.normal.forms import Element, Form
@@ -87,6 +87,15 @@ class Session:
             if is_named and all(other.arguments == node.arguments for other in sets):
                 return collection
         return None
+
+    @cached_property
+    def is_about_numbers(self) -> bool:
+        """With no law and no unknown function, nothing is taken to be finite, and kl may be ∞."""
+        statement = self.statement
+        links = (*statement.links, *statement.hypotheses, *(each.link for each in statement.general))
+        nodes = (node for link in links for node in link.nodes)
+        heads = (getattr(node, "kind", None) or getattr(node, "function", type(node)) for node in nodes)
+        return not self.granting and {"E", "Var", "KL", Unknown}.isdisjoint(heads)
 
     def note(self, proofs: Iterable[Proof]) -> None:
         self._noted.extend(proofs)

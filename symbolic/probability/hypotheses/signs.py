@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
+from abc import ABC
 from functools import reduce
 
 from pacverify.formulas.functions import FUNCTIONS
-from pacverify.formulas.tree import Expr, Relation
+from pacverify.formulas.tree import Relation
 from pacverify.symbolic.probability.hypotheses.extents import (
     ABOVE_ZERO,
     EVERYWHERE,
@@ -32,10 +32,6 @@ Grounds = tuple[Proof, ...] | None
 
 
 class Signed(Holding, ABC):
-    @abstractmethod
-    def defines(self, formula: Expr) -> bool:
-        """Whether it is shown to be a finite number."""
-
     def extent(self, form: Form) -> Extent:
         result = exactly(0)
         for monomial, c in form.terms.items():

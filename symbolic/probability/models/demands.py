@@ -222,9 +222,8 @@ def briefs(
         yield brief
         return
     wild = [node for each in hard(start) for node in each.link.nodes if isinstance(node, Unknown)]
-    chosen = {
-        n.shape: n for n in wild + endless if not is_random_name(n) and n.name not in statement.integers
-    }
+    fixed = statement.integers.union(each.name.name for each in statement.distributed)
+    chosen = {node.shape: node for node in wild + endless if node.name not in fixed}
     bounds = _definitions(start, statement, ["<=", ">="])
     options = [start.written_out(name, value) for name, value in bounds if isinstance(name, Unknown)]
     for text in _FORMULAS if chosen else ():
@@ -232,9 +231,11 @@ def briefs(
         for node in chosen.values():
             names = tuple(Name(f"x{place or ''}") for place in range(len(node.arguments)))
             values = {"a": Name(f"{node.name}₀"), "b": Name(f"{node.name}₁")}
-            brief = brief.written_out(replace(node, arguments=names), substitute(parse_formula(text), values))
+            # A constant is independent of everything.
+            formula = parse_formula("a" if is_random_name(node) and "x" in text else text)
+            brief = brief.written_out(replace(node, arguments=names), substitute(formula, values))
         options.append(brief)
-    yield from filter(None, map(pruned, options or [start]))
+    yield from filter(None, map(pruned, dict.fromkeys(options or [start])))
 
 
 def _on_endless_ranges(link: Link) -> Iterator[Unknown]:

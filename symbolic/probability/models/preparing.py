@@ -28,7 +28,7 @@ from pacverify.symbolic.probability.normal.forms import ZERO, Element, named
 from pacverify.symbolic.probability.normal.functions import HALF, absolute, call, divide, raised
 from pacverify.symbolic.probability.normal.knowledge import over
 from pacverify.symbolic.probability.normal.writing import number, tree
-from pacverify.symbolic.probability.search.definedness import is_concrete
+from pacverify.symbolic.probability.search.definedness import is_concrete, is_endless
 from pacverify.symbolic.probability.search.prover import Prover
 
 _STEPS_A_LEMMA = 3000
@@ -78,10 +78,7 @@ def _in_closed_form(prover: Prover, node: Expr) -> Expr:
             return (
                 tree(prover.form(node), lambda e: _gaussian_mean(prover, e)) if prover.defines(node) else node
             )
-        is_slow = (isinstance(node, Binder) and node.kind not in ("sum", "prod")) or "oo" in repr(
-            children(node)[1:]
-        )
-        if isinstance(node, Binder) and is_slow and is_concrete(node) and prover.defines(node):
+        if isinstance(node, Binder) and is_endless(node) and is_concrete(node) and prover.defines(node):
             value = prover.about(Link(node, "=", node)).simplest(prover.form(node))
             return node if value.height else tree(value)
     except Unsupported:

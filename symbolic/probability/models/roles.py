@@ -19,6 +19,7 @@ from pacverify.formulas.tree import (
 )
 from pacverify.numeric.certified.intervals import UnsureError
 from pacverify.symbolic.claims.statement import Statement
+from pacverify.symbolic.probability.hypotheses.independence import is_conditional
 from pacverify.symbolic.probability.normal.reading import UNSAID, ends_of
 from pacverify.symbolic.probability.normal.uses import is_label, uses
 
@@ -80,6 +81,11 @@ class Cast:
         (pattern, law), *others = said
         names = [argument.name for argument in pattern.arguments[:-1] if isinstance(argument, Name)]
         varies = not set(names).isdisjoint(free_names(law))
-        if others or len(set(names)) < len(keys) or (varies and name.shape in self.identical):
+        if (
+            others
+            or is_conditional(law)
+            or len(set(names)) < len(keys)
+            or (varies and name.shape in self.identical)
+        ):
             raise UnsureError("the members of a family have laws of their own")
         return law, dict(zip(names, keys, strict=True))

@@ -208,8 +208,11 @@ class Walker:
             left, right = sides = [evaluator.number(side, {}) for side in link[::2]]
             if infinite(left) or infinite(right):
                 return Trial(world)
-            if not holds(left, link.relation, right):
-                return Trial(world, -math.inf, tuple(sides))
+            try:
+                if not holds(left, link.relation, right):
+                    return Trial(world, -math.inf, tuple(sides))
+            except UnsureError:
+                return Trial(world, 1, tuple(sides))
             a, b = (float(ends(side)[0]) for side in sides)
             return Trial(world, abs(a - b) / (abs(a) + abs(b)) if a != b else 1, tuple(sides))
         except UndefinedError as error:
@@ -254,7 +257,7 @@ class Walker:
                 world, current = World(size, self._first), None
             if (trial := self.tried(world)) is None:
                 continue
-            self.model = self.model or trial
+            self.model = self.model if self.model and self.model.sides else trial
             self._seen.setdefault(trial.margin, trial.world)
             self.undefined = self.undefined or (trial if trial.undefined else None)
             if trial.is_false or self.brief.link is None:

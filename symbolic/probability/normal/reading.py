@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import cast
 
 from pacverify.formulas.events import INTEGERS
@@ -19,6 +20,7 @@ from pacverify.formulas.tree import (
     Number,
     Relation,
     Unknown,
+    children,
     fold,
     free_names,
     with_children,
@@ -43,12 +45,24 @@ UNSAID = "every_"  # starts the name of a set that the writer left unsaid
 
 
 def with_ranges(root: Expr) -> Expr:
-    """With a set of its own for each letter whose range is unsaid: Σ_i and Σ_j may run over two sets."""
+    """With a set of its own for each letter whose range is unsaid: Σ_i and Σ_j may run over two sets.
+
+    A mean over (h, g) ~ ρ² is written as one mean inside another.
+    """
 
     def combine(node: Expr, parts: list[Expr]) -> Expr:
         node = with_children(node, parts)
-        if isinstance(node, Binder) and not node.arguments:
+        if not isinstance(node, Binder):
+            return node
+        if not node.arguments:
             return replace(node, arguments=(Name(UNSAID + "_".join(node.variables)),))
+        first, count = node.arguments[0], len(node.variables)
+        if isinstance(first, Unknown) and first.shape == (INTEGERS, 0, 2):
+            return replace(node, arguments=(Call(INTEGERS, first.arguments),))
+        is_drawn_apart = node.kind == "E" and isinstance(first, Binary) and first.right == number(count)
+        if is_drawn_apart and count > 1 and set(node.variables).isdisjoint(free_names(first)):
+            law = children(first)[:1]
+            return reduce(lambda body, name: Binder("E", (name,), body, law), node.variables, node.body)
         return node
 
     return fold(root, combine)

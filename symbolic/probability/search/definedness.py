@@ -58,6 +58,19 @@ def is_concrete(binder: Binder) -> bool:
     return not any(is_opaque(node) and not moving.isdisjoint(free_names(node)) for node in walk(binder.body))
 
 
+def is_endless(binder: Binder) -> bool:
+    """Whether it runs over infinitely many numbers."""
+    ends = ends_of(binder)
+    if len(ends) != 2 or binder.kind in ("forall", "exists", "diff"):
+        return False
+    is_discrete = binder.kind in ("sum", "prod") or ends != binder.arguments
+    return not is_discrete or any(end in _INFINITIES for end in ends)
+
+
+def may_diverge(node: Expr) -> bool:
+    return isinstance(node, Binder) and is_endless(node) and not is_concrete(node)
+
+
 def conditions_of_law(law: Expr) -> Iterator[Link]:
     if isinstance(law, Binary) or (isinstance(law, Call) and law.function == "Binomial"):
         count = law.right if isinstance(law, Binary) else law.arguments[0]
@@ -193,6 +206,10 @@ class Definedness:
                 if setting.whole(first)
                 else self._require(setting, shifted, ">")
             )
+        if name == "kl" and setting.session.is_about_numbers:
+            second = setting.form(node.arguments[1])
+            self._require(setting, second, ">")
+            self._require(setting, -second + 1, ">")
         if name == "binomial":
             return (
                 None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -35,7 +35,7 @@ from pacverify.symbolic.probability.normal.uses import is_label
 from pacverify.symbolic.probability.normal.writing import comparison, element_tree, tree
 from pacverify.symbolic.probability.search.best_first import search, weight
 from pacverify.symbolic.probability.search.bounding import replacements
-from pacverify.symbolic.probability.search.definedness import Definedness, is_concrete, is_opaque
+from pacverify.symbolic.probability.search.definedness import Definedness, is_concrete, is_opaque, may_diverge
 from pacverify.symbolic.probability.search.moves import Target
 from pacverify.symbolic.probability.theorems.applying import consequences
 from pacverify.symbolic.probability.theorems.scene import Scene
@@ -99,13 +99,17 @@ class Prover(Setting):
             any(has_no_form(node) for side in link[::2] for node in _outside_ranges(side))
             and not session.granting
         ):
-            return Abstraction(self).prove_as_written(link, session.effort.depth)
+            return Abstraction(self, kept=True).prove_as_written(link, session.effort.depth)
+        if session.is_about_numbers and any(getattr(node, "function", "") == "kl" for node in link.nodes):
+            with suppress(Unsupported):
+                if proof := Abstraction(self, kept=True).prove_as_written(link, session.effort.depth):
+                    return proof
         with session.noting() as needed:
             self.check(link.left)
             self.check(link.right)
         with session.noting() as used:
             form, relation = self.difference(link)
-        premises = [each.serving("it is defined, since") for each in needed if each not in used] + used
+        premises = [each.serving("so that it is defined") for each in needed if each not in used] + used
         if not form.terms:
             return (
                 Proof(ProbabilityRule.NORMAL_FORM, link, tuple(premises)) if relation in ("=", ">=") else None
@@ -133,7 +137,9 @@ class Prover(Setting):
             if is_known:
                 attempts = [partial(self.found, form, relation, _QUICK_GOALS, True), as_written, searched]
             else:
-                attempts = [searched, as_written, partial(self._by_methods, comparison(form, relation))]
+                attempts = [searched, as_written]
+                if not any(map(may_diverge, link.nodes)):
+                    attempts.append(partial(self._by_methods, comparison(form, relation)))
         for attempt in attempts:
             with self.sharing(1 if attempt is attempts[-1] else 0.7):
                 if proof := attempt():
@@ -244,9 +250,17 @@ class Prover(Setting):
         )
         return [truth for truths in found for truth in truths or ()]
 
+    def _is_written(self, term: Expr) -> bool:
+        """Whether it is a multiple of a term of the statement, and so is taken to be finite."""
+        links = self.session.statement.links + self.session.statement.hypotheses
+        nodes = (node for link in links for side in link[::2] for node in outside_binders(side))
+        return any(may_diverge(node) and self.form(term).ratio(self.form(node)) for node in nodes)
+
     def _facts(self, term: Expr) -> list[Truth]:
         """A piece of a sum that converges need not converge, so that is shown first."""
         with self.session.noting():
+            if may_diverge(term) and not self._is_written(term):
+                return []
             if isinstance(term, Binder) and is_concrete(term) and not _converges(self, term):
                 return []
 

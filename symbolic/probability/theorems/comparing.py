@@ -38,7 +38,9 @@ def _pairs(scene: Scene) -> Iterator[tuple[Any, ...]]:
             ):
                 continue
             are_events = all(each.body.element and is_event(each.body.element) for each in (first, second))
-            are_apart = all(((each, 1),) in goal.terms for each in (first, second))
+            are_apart = all(
+                each in goal.elements and goal.powers_of(each).keys() <= {0, 1} for each in (first, second)
+            )
             if is_linear(first) and (
                 are_apart
                 or not (are_events or second in scene.elements or _unknowns(first) == _unknowns(second))
@@ -105,7 +107,7 @@ def _values(scene: Scene) -> Iterator[tuple[Any, ...]]:
     around = [scene.goal, *(truth.form for truth in scene.truths)]
     for binder in scene.near:
         is_term = binder.is_a("binder", "sum") and binder.body != ONE
-        if binder.is_a("binder", *EXTREMES) or (is_term and binder in scene.elements):
+        if binder.is_a("binder", *EXTREMES) or is_term:
             yield from ((binder, point) for point in points_for(scene.setting, binder, around))
 
 

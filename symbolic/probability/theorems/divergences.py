@@ -176,6 +176,17 @@ def pinsker_for_laws(setting: Setting, element: Element, reach: Over, body: Form
     return Conclusion(gap * gap * 2, "<=", found.width * found.width * element.form)
 
 
+def _inverses(scene: Scene) -> Iterator[tuple[Any, ...]]:
+    for inverse in (e for e in scene.elements if e.is_a("call", "kl_inverse", "kl_inverse_lower")):
+        yield from ((inverse, e) for e in scene.near if e.is_a("call", "kl") and e.body == inverse.body)
+
+
+def inverted(setting: Setting, inverse: Element, binary: Element) -> Conclusion | None:
+    if not setting.shows(inverse.parts[1] - binary.form, ">="):
+        return None
+    return Conclusion(binary.parts[1], "<=" if inverse.name == "kl_inverse" else ">=", inverse.form)
+
+
 def _binary(scene: Scene) -> Iterator[tuple[Any, ...]]:
     return ((e, refined) for e in scene.near if e.is_a("call", "kl") for refined in (False, True))
 
@@ -190,5 +201,6 @@ THEOREMS = (
     Theorem(ProbabilityRule.LOG_RATIO, _with_masses, log_ratio),
     Theorem(ProbabilityRule.REWEIGHTING, _ratios, reweighting),
     Theorem(ProbabilityRule.PINSKER, _binary, pinsker),
+    Theorem(ProbabilityRule.INVERTED, _inverses, inverted),
     Theorem(ProbabilityRule.PINSKER, _gaps, pinsker_for_laws),
 )

@@ -132,6 +132,11 @@ def _rates(scene: Scene) -> Iterator[tuple[Any, ...]]:
                     and set(rate.elements).isdisjoint(dict(monomial))
                 ):
                     rates.append(rate)
+        # The best rate for a tail exp(−ct²) is 2ct.
+        for decay in (total(e.body * p for e, p in m if e.kind == "exp") for m in scene.goal.terms):
+            for level in (term(m, c) for m, c in tail.threshold.terms.items() if m and len(decay.terms) == 1):
+                if all(decay.powers_of(element).keys() == {2} for element in level.elements):
+                    rates.append(divide(decay * -2, level))
         yield from ((tail, rate) for rate in dict.fromkeys(rates or [ONE]))
 
 

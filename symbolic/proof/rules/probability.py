@@ -66,6 +66,7 @@ class ProbabilityRule(Rule):
         "A term whose mean is 0 is added under the mean, and the last premise then holds at every point.",
     )
     PARTS = "for each of its values", "An absolute value, a maximum or a minimum is one of its values."
+    INVERTED = "by inverting kl", "Each p with kl(q, p) ≤ c lies between the two inverses of kl at q and c."
     LOG_RATIO = "by the definition of KL", "KL(ρ‖π) is the mean under ρ of log(ρ/π)."
     REWEIGHTING = (
         "by changing the law",
