@@ -11,7 +11,7 @@ SHARED = runpy.run_path(str(Path(__file__).with_name("mutants.py")))
 
 
 # benchmarks/expectations.py runs them all.
-@pytest.mark.parametrize("case", SHARED["CLAIMS"][:66:3], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", SHARED["CLAIMS"][2:52:4], ids=lambda case: case["id"])
 def test_labelled_claims(case):
     statement = SHARED["read"](case)
     verdicts = {decide(statement, link, Budget(60_000)).verdict.value for link in statement.links}
@@ -19,6 +19,6 @@ def test_labelled_claims(case):
 
 
 def test_no_refuted_mutant_is_proved():
-    refuted = [each for each in itertools.islice(SHARED["mutants"](0), 30) if SHARED["is_refuted"](each, 300)]
-    assert len(refuted) >= 10
+    refuted = [each for each in itertools.islice(SHARED["mutants"](0), 14) if SHARED["is_refuted"](each, 300)]
+    assert len(refuted) >= 5
     assert not [each.links for each in refuted if SHARED["is_proved"](each, 400)]

@@ -104,6 +104,7 @@ def test_a_proof_names_the_rule_and_what_is_finite(decided):
         (r"\mathbb{E}_{Q}[XY] = 0", "independent(X, Y); E[X] = 0"),
         ("Pr[f(h) > 0, h ~ rho] = 0", "Pr[f(h) > 0, h ~ pi] = 0"),
         ("sup(f(h), h, H) < 1", "f(h) < 1"),
+        ("sum(x[k + 1] - x[k], k, 1, oo) <= 0", "x[k] >= 0"),
         ("Var[X] = 1", "X ~ Normal(Y, 1); Y ~ Normal(0, 1)"),
         ("sum(f(k) - f(k + 1), k, 1, oo) = f(1)", ""),
         ("g(y) >= 0", "forall(not(sqrt(x) >= 0) or g(x) >= 0, x)"),
