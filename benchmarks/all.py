@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("float64", "digits", "tables", "audit_table", "documents", "prover")
+BENCHMARKS = ("float64", "digits", "tables", "audit_table", "documents", "derivations", "prover")
 
 
 def main() -> None:

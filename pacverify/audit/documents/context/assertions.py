@@ -11,7 +11,7 @@ from pacverify.audit.documents.context.cues import Cue, denies, is_conditional, 
 from pacverify.audit.documents.context.outline import Outline, Part
 from pacverify.audit.documents.context.sentences import Mention, Sentence
 from pacverify.audit.documents.notation.clauses import Clause
-from pacverify.audit.documents.notation.tokens import Tokens, every, shape
+from pacverify.audit.documents.notation.tokens import Symbols, every, shape
 
 # A statement is a theorem's conclusion. An aim is written but not asserted: an equation to solve, a goal.
 Standing = Literal["definition", "hypothesis", "statement", "claim", "aim"]
@@ -55,7 +55,7 @@ class Assertion:
         return not _NOT_SURE.search(self.sentence.words)
 
 
-def is_label(side: Tokens) -> bool:
+def is_label(side: Symbols) -> bool:
     """Whether a side only names something: x, R_S(h), KL(Q ‖ P)."""
     if not side or not (side[0].kind == "name" or side[0].value in ("KL", "kl")):
         return False
@@ -158,7 +158,7 @@ def _stood(sentence: Sentence, outline: Outline) -> Iterator[Assertion]:
             )
             goes_on = last.standing == "aim" or (joined and is_alike)
             # In "For x > 0, y ≤ x." the last chain is what the sentence says.
-            concludes = words == "," and mention is sentence.mentions[-1] and not sentence.after
+            concludes = words == "," and mention is sentence.mentions[-1] and not sentence.after.strip(" .")
             cue = last.cue if goes_on and not (concludes and only_conditions) else ""
             if (
                 clause.is_aside

@@ -10,9 +10,9 @@ from typing import Literal
 
 from pacverify.audit.documents.tex.definitions import Macro
 
-PartKind = Literal["statement", "definition", "proof", "example", "figure", "code", "section"]
+OutlineKind = Literal["statement", "definition", "proof", "example", "figure", "code", "section"]
 
-_KINDS: dict[PartKind, re.Pattern[str]] = {
+_KINDS: dict[OutlineKind, re.Pattern[str]] = {
     "proof": re.compile(r".*proof.*|pf|derivation|solution|sketch"),
     "definition": re.compile(
         r".*(?:defin|assum|hypothes|notation).*|(?:my)?de?fn?|defi|ass|asm|hyp|condition"
@@ -59,7 +59,7 @@ _OF_PROOFS = re.compile(r"\bproofs?\b", re.IGNORECASE)
 
 @dataclass(eq=False)
 class Part:
-    kind: PartKind
+    kind: OutlineKind
     title: str
     start: int
     end: int
@@ -153,7 +153,7 @@ class Outline:
             start, kind = head.start("title"), _kind(head["word"])
             assert kind
             section = sections[bisect_right(self._section_starts, start) - 1]
-            limit = min(section.end, heads[index + 1].start() if heads[index + 1 :][:1] else len(self.text))
+            limit = min(section.end, heads[index + 1].start() if index + 1 < len(heads) else len(self.text))
             closing = (_END_OF_PROOF if kind == "proof" else _PARAGRAPH_END).search(
                 self.text, head.end(), limit
             )
@@ -183,7 +183,7 @@ class Outline:
                     statement.proofs.append(part)
 
 
-def _kind(word: str) -> PartKind | None:
+def _kind(word: str) -> OutlineKind | None:
     return next((kind for kind, names in _KINDS.items() if names.fullmatch(word.lower())), None)
 
 

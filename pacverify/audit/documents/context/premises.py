@@ -13,7 +13,7 @@ from pacverify.audit.documents.context.assertions import Assertion, is_label
 from pacverify.audit.documents.context.outline import Outline, Part, references
 from pacverify.audit.documents.context.quantities import heads, is_asymptotic, letters, symbol, symbols
 from pacverify.audit.documents.notation.clauses import COMPARISONS
-from pacverify.audit.documents.notation.tokens import Tokens
+from pacverify.audit.documents.notation.tokens import Symbols
 from pacverify.audit.documents.notation.writing import RELATIONS, as_latex
 
 MAX_RELATIONS, MAX_DEFINITIONS, MAX_RANGES = 5, 5, 6
@@ -28,14 +28,14 @@ _SPEAKS_OF_THEOREM = re.compile(r"\b(?:theorem|lemma|proposition|corollary)\b")
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class StatedLine:
     """The relation between two sides of a chain, by their numbers."""
 
     assertion: Assertion
     first: int
     last: int
     relation: str
-    sides: tuple[Tokens, Tokens]
+    sides: tuple[Symbols, Symbols]
     heads: tuple[frozenset[str], frozenset[str]]
 
     @cached_property
@@ -74,7 +74,7 @@ class Line:
         )
 
 
-def lines_of(assertion: Assertion) -> Iterator[Line]:
+def lines_of(assertion: Assertion) -> Iterator[StatedLine]:
     """Each link of a chain, and its first side against each later one."""
     clause = assertion.clause
     sides, whole = clause.sides, "="
@@ -86,7 +86,7 @@ def lines_of(assertion: Assertion) -> Iterator[Line]:
         for first, between in pairs:
             is_whole = all(sides[first : index + 2]) and clause.unsure.isdisjoint((first, index + 1))
             if between in _USABLE and is_whole and not is_asymptotic(sides[first], sides[index + 1]):
-                yield Line(
+                yield StatedLine(
                     assertion,
                     first,
                     index + 1,
@@ -109,9 +109,9 @@ class Premises:
     def __init__(self, assertions: list[Assertion], outline: Outline) -> None:
         self.outline = outline
         self.lines = {one: list(lines_of(one)) for one in assertions}
-        self._definitions: dict[str, list[Line]] = defaultdict(list)
-        self._relations: dict[str, list[Line]] = defaultdict(list)
-        self._stated: dict[Part, list[Line]] = defaultdict(list)
+        self._definitions: dict[str, list[StatedLine]] = defaultdict(list)
+        self._relations: dict[str, list[StatedLine]] = defaultdict(list)
+        self._stated: dict[Part, list[StatedLine]] = defaultdict(list)
         self._in_order = assertions
         self._ends = [one.mention.region.place.end for one in assertions]
         self._leans_on: dict[Part, set[Part]] = {}
@@ -124,7 +124,9 @@ class Premises:
                 if one.part.kind in ("statement", "definition"):
                     self._stated[one.part].append(line)
 
-    def for_step(self, step: Assertion, sides: tuple[Tokens, ...], cited: list[Line]) -> list[Line]:
+    def for_step(
+        self, step: Assertion, sides: tuple[Symbols, ...], cited: list[StatedLine]
+    ) -> list[StatedLine]:
         """The lines to try, the likeliest first."""
         wanted = set().union(*map(letters, sides))
         cited = [line for line in cited if wanted & (line.heads[0] | line.heads[1])]
@@ -140,7 +142,7 @@ class Premises:
         nearby = dict.fromkeys([*inherited, *(line for line in earlier if place < line.reach)])
         apart = heads(sides[0]) ^ heads(sides[-1])
 
-        def likeliest(line: Line) -> tuple[int, int]:
+        def likeliest(line: StatedLine) -> tuple[int, int]:
             held = line.heads[0] | line.heads[1]
             return len(held - reached) - len(held & apart), abs(place - line.offset)
 
@@ -159,14 +161,14 @@ class Premises:
         chosen = cited[:MAX_RELATIONS] + definitions[:MAX_DEFINITIONS] + relations[:MAX_RELATIONS]
         return list(dict.fromkeys(chosen + ranges[:MAX_RANGES]))
 
-    def _before(self, lines: list[Line], step: Assertion) -> list[Line]:
+    def _before(self, lines: list[StatedLine], step: Assertion) -> list[StatedLine]:
         """The nearest first, from the end of the step's sentence back."""
         end = bisect_right(lines, step.sentence.end, key=lambda line: line.assertion.clause.start)
         return lines[max(0, end - _LOOK_BACK) : end][::-1]
 
-    def _defining(self, step: Assertion, wanted: set[str]) -> list[Line]:
+    def _defining(self, step: Assertion, wanted: set[str]) -> list[StatedLine]:
         """A definition hides every earlier one with the same left side."""
-        found: list[Line] = []
+        found: list[StatedLine] = []
         for letter in sorted(wanted):
             latest: dict[str, Assertion] = {}
             for line in self._before(self._definitions[letter], step):
@@ -179,7 +181,7 @@ class Premises:
     def _proved_by(self, step: Assertion) -> list[Part]:
         return [statement for part in step.part.and_outer() for statement in part.proves]
 
-    def _may_use(self, line: Line, step: Assertion) -> bool:
+    def _may_use(self, line: StatedLine, step: Assertion) -> bool:
         one, place = line.assertion, step.clause.start
         if _same_chain(one, step):
             return False
@@ -210,7 +212,7 @@ class Premises:
             statement.proofs or self._proved_by(step) or _SPEAKS_OF_THEOREM.search(step.sentence.words)
         )
 
-    def cited(self, step: Assertion, around: str) -> Iterator[Line]:
+    def cited(self, step: Assertion, around: str) -> Iterator[StatedLine]:
         """`around` is the text in which the step's reasons are given."""
         aims = {label for words in _TO_BE_PROVED.findall(around) for label in references(words)}
         for label in references(around):
@@ -235,10 +237,15 @@ class Premises:
                         for other in self._proved_by(one)
                         if other not in self._proved_by(step)
                     )
-                if allowed and one.standing != "aim" and not _same_chain(one, step):
+                # To cite the property in a definition is to say that it is had.
+                if (
+                    allowed
+                    and (one.standing != "aim" or part.kind == "definition")
+                    and not _same_chain(one, step)
+                ):
                     yield line
 
-    def conditions(self, line: Line, step: Assertion) -> tuple[list[Line], list[Line]]:
+    def conditions(self, line: StatedLine, step: Assertion) -> tuple[list[StatedLine], list[StatedLine]]:
         """The hypotheses under which a line was asserted, first those that are not in force at the step."""
         one = line.assertion
         stated = self._stated[one.part] if one.standing == "statement" else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pacverify.audit.documents.notation.tokens import Token, every
+from pacverify.audit.documents.notation.tokens import Symbol, every
 
 _NAMED_OPERATORS = frozenset({"KL", "kl", "Var"})
 _ORDERS = frozenset(
@@ -15,17 +15,17 @@ _ORDERS = frozenset(
 _CONSTANTS = frozenset({"e", "d", "\\infty"})
 
 
-def letters(tokens: Sequence[Token]) -> set[str]:
+def letters(tokens: Sequence[Symbol]) -> set[str]:
     """Every name, wherever it stands."""
     return {token.value for token in every(tokens) if _is_quantity(token)}
 
 
-def heads(tokens: Sequence[Token]) -> set[str]:
+def heads(tokens: Sequence[Symbol]) -> set[str]:
     """The names that are neither subscripts nor the plain arguments of another."""
     return set(_heads(tokens))
 
 
-def is_asymptotic(*sides: Sequence[Token]) -> bool:
+def is_asymptotic(*sides: Sequence[Symbol]) -> bool:
     """With O(…), = is no equality. Ω and Θ are also plain functions, but not of a formula."""
     for name, group in (pair for side in sides for pair in pairwise(side) if pair[1].is_group("(", "[")):
         is_formula = len(group.inside) > 1 or any(
@@ -36,11 +36,11 @@ def is_asymptotic(*sides: Sequence[Token]) -> bool:
     return False
 
 
-def _is_quantity(token: Token) -> bool:
+def _is_quantity(token: Symbol) -> bool:
     return (token.kind == "name" and token.value not in _CONSTANTS) or token.value in _NAMED_OPERATORS
 
 
-def _heads(tokens: Sequence[Token]) -> Iterator[str]:
+def _heads(tokens: Sequence[Symbol]) -> Iterator[str]:
     for index, token in enumerate(tokens):
         if _is_quantity(token):
             yield token.value
@@ -57,7 +57,7 @@ def _heads(tokens: Sequence[Token]) -> Iterator[str]:
             yield from _heads(token.above)
 
 
-def symbols(tokens: Sequence[Token]) -> set[str]:
+def symbols(tokens: Sequence[Symbol]) -> set[str]:
     """Each name with the marks that tell it from others of its letter, and as `symbol` spells them."""
     found = set()
     for index, token in enumerate(tokens):
@@ -70,7 +70,7 @@ def symbols(tokens: Sequence[Token]) -> set[str]:
     return found
 
 
-def symbol(label: Sequence[Token]) -> str:
+def symbol(label: Sequence[Symbol]) -> str:
     """Of the left side of a definition."""
     words = "".join(
         token.value

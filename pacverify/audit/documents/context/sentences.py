@@ -27,6 +27,7 @@ _MARKUP = re.compile(
 _CAPITAL = re.compile(r"[\s\u200b]*(?:\\noindent\s*)?[A-Z][a-z]")
 _SAYS_SOMETHING = re.compile(r"[=<>≤≥≠≈]|(?<!\\)(?<!\\p)[^\W\d_](?<!\\pm)")
 _STARTS_DISPLAY = ("$$", "\\[", "\\begin")
+_MAX_CLAUSES = 100  # in one sentence
 _MAX_FORMULA = 30_000  # characters
 
 
@@ -123,7 +124,7 @@ class Prose:
             return
         displayed = self._is_display(region)
         for index, clause in enumerate(cut_clauses(tokens)):
-            if index and "." in clause.lead.split():
+            if (index and "." in clause.lead.split()) or len(self.sentences[-1].mentions) >= _MAX_CLAUSES:
                 self._stop(clause.start)
             if not index and displayed:
                 self._carry_on(clause)

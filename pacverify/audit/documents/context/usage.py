@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pacverify.audit.documents.context.assertions import Assertion
 from pacverify.audit.documents.context.cues import denies
 from pacverify.audit.documents.context.sentences import Sentence
-from pacverify.audit.documents.notation.tokens import Token, Tokens, every
+from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every
 
 _SHAPE = r"(convex|concave|increasing)"
 _SHAPE_BEFORE = re.compile(rf"\b{_SHAPE}(?: function| map)?$")
@@ -25,6 +25,7 @@ class Usage:
     def __init__(self, sentences: list[Sentence], assertions: list[Assertion]) -> None:
         self._numbers: set[str] = set()
         self._functions: set[str] = set()
+        self._laws: set[str] = set()
         self._shapes: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._doubted = {
             sentence.paragraph
@@ -41,7 +42,7 @@ class Usage:
         for sentence in sentences:
             self._find_shapes(sentence)
 
-    def _count(self, tokens: Tokens) -> None:
+    def _count(self, tokens: Symbols) -> None:
         for index, token in enumerate(tokens):
             following = tokens[index + 1] if index + 1 < len(tokens) else None
             is_applied = following is not None and following.is_group("(", "[")
@@ -56,6 +57,8 @@ class Usage:
                     )
                 elif not is_applied and not any(one.is_sign(",", "|", "‖") for one in tokens):
                     self._numbers.add(token.letter)
+            if token.below[1:] and token.below[-2].value == "sim" and token.below[-1].is_plain:
+                self._laws.add(token.below[-1].value)
             is_argument = index > 0 and token.kind == "group" and len(token.inside) == 1
             for part in () if is_argument else (*token.parts, token.above):
                 self._count(part)
@@ -63,7 +66,11 @@ class Usage:
     def factors(self, letters: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(one for one in letters if one in self._numbers and one not in self._functions))
 
-    def telling_apart(self, name: Tokens) -> tuple[str, ...]:
+    def laws(self, letters: Iterable[str]) -> tuple[str, ...]:
+        """Those from which something is drawn under a mean, anywhere."""
+        return tuple(sorted(self._laws.intersection(letters)))
+
+    def telling_apart(self, name: Symbols) -> tuple[str, ...]:
         """The subscripts in which two definitions of one symbol differ, as those of R_S and R_D."""
         return _indices(name) if len(self._spellings[_symbol(name)]) > 1 else ()
 
@@ -74,7 +81,7 @@ class Usage:
     def _find_shapes(self, sentence: Sentence) -> None:
         if not re.search(_SHAPE, sentence.words) or denies(sentence.words):
             return
-        subject: Token | None = None
+        subject: Symbol | None = None
         for index, mention in enumerate(sentence.mentions):
             first = mention.clause.sides[0]
             # In f: X → R, the clauses after the colon are still about f.
@@ -96,11 +103,11 @@ class Usage:
         return frozenset(f"{shape}:{letter}" for letter, shape in found.items())
 
 
-def _symbol(name: Sequence[Token]) -> tuple[str, int]:
+def _symbol(name: Sequence[Symbol]) -> tuple[str, int]:
     return (name[0].letter, len(name)) if name else ("", 0)
 
 
-def _indices(name: Sequence[Token]) -> tuple[str, ...]:
+def _indices(name: Sequence[Symbol]) -> tuple[str, ...]:
     return tuple(
         token.letter for one in name[:1] for token in every((*one.below, *one.above)) if token.kind == "name"
     )

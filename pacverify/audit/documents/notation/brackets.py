@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacverify.audit.documents.notation.tokens import Token, Tokens
+from pacverify.audit.documents.notation.tokens import Symbol, Symbols
 
 MAX_BRACKETS = 40  # inside one another
 _HALF_OPEN = {("(", "["): "(]", ("[", "("): "[)"}
@@ -16,10 +16,13 @@ class TooDeep(Exception):
     pass
 
 
-def paired(tokens: Sequence[Token]) -> Tokens:
+def paired(tokens: Sequence[Symbol]) -> Symbols:
     """A bracket without a partner stays as it is."""
-    levels: list[list[Token]] = [[]]
+    levels: list[list[Symbol]] = [[]]
     for token in tokens:
+        if token.kind == "close" and token.value != "abs" and levels[2:] and levels[-1][0].value == "abs":
+            bar, *after = levels.pop()  # \left| with \right. is the bar of E[X | Y]
+            levels[-1] += [replace(bar, kind="sign", value="|"), *after]
         if token.kind == "open":
             levels.append([token])
             if len(levels) > MAX_BRACKETS:
@@ -32,15 +35,15 @@ def paired(tokens: Sequence[Token]) -> Tokens:
     return _with_bars([token for level in levels for token in level])
 
 
-def _kind(opener: Token, closer: Token) -> str | None:
+def _kind(opener: Symbol, closer: Symbol) -> str | None:
     return opener.value if opener.value == closer.value else _HALF_OPEN.get((opener.value, closer.value))
 
 
-def _group(kind: str, opener: Token, inside: Sequence[Token], closer: Token) -> Token:
+def _group(kind: str, opener: Symbol, inside: Sequence[Symbol], closer: Symbol) -> Symbol:
     return replace(closer, kind="group", value=kind, start=opener.start, parts=(tuple(inside),))
 
 
-def _with_bars(tokens: list[Token]) -> Tokens:
+def _with_bars(tokens: list[Symbol]) -> Symbols:
     """A bar that pairs with none is that of P(A | B)."""
     places = [index for index, token in enumerate(tokens) if token.is_sign("|")]
     if places and places[1::2] == [index + 1 for index in places[::2]]:
@@ -49,7 +52,7 @@ def _with_bars(tokens: list[Token]) -> Tokens:
     left = {bar: sum(token.is_sign(bar) for token in tokens) for bar in _BARS}
     if not any(left.values()):
         return tuple(tokens)
-    levels: list[list[Token]] = [[]]
+    levels: list[list[Symbol]] = [[]]
     for token in tokens:
         if not token.is_sign(*_BARS):
             levels[-1].append(token)

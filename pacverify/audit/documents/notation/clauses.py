@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from pacverify.audit.documents.notation.tokens import Token, Tokens, without_layout
+from pacverify.audit.documents.notation.tokens import Symbol, Symbols, without_layout
 
 COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">=", "~", ":=", "=:"})
 _OPERATIONS = ("+", "-", "*", "/")
@@ -21,15 +22,16 @@ class Clause:
     """Sides joined by relations; or one side alone, as the x of "for all x"."""
 
     lead: str = ""  # the words, punctuation and logical signs before it
-    written: list[list[Token]] = field(default_factory=lambda: [[]])
-    relations: list[Token] = field(default_factory=list)
+    written: list[list[Symbol]] = field(default_factory=lambda: [[]])
+    relations: list[Symbol] = field(default_factory=list)
     unsure: set[int] = field(default_factory=set)  # the sides of which it is unclear where they end
-    asides: list[Token] = field(default_factory=list)  # labels, tags and words among its rows
+    asides: list[Symbol] = field(default_factory=list)  # labels, tags and words among its rows
     is_aside: bool = False  # it stands beside another in its row, as a condition or a reason
     continues: Clause | None = None  # the chain of an earlier display, whose last side is its first
 
-    @property
-    def sides(self) -> list[Tokens]:
+    @cached_property
+    def sides(self) -> list[Symbols]:
+        """Ask only once the clause is complete."""
         return [without_layout(side) for side in self.written]
 
     @property
@@ -45,20 +47,20 @@ class Clause:
         return (self.written[-1] or self.relations)[-1].end
 
 
-def cut_clauses(tokens: Tokens) -> list[Clause]:
+def cut_clauses(tokens: Symbols) -> list[Clause]:
     """Relations inside brackets or scripts belong to their side."""
     return [clause for clause in _Cutter(tokens).run() if not clause.is_empty]
 
 
 class _Cutter:
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Symbols) -> None:
         self.tokens = tokens
         self.current = Clause()
         self.clauses = [self.current]
         self.row = [self.current]  # the clauses that this row holds
 
     @property
-    def _side(self) -> list[Token]:
+    def _side(self) -> list[Symbol]:
         return self.current.written[-1]
 
     @property
@@ -87,7 +89,7 @@ class _Cutter:
                 self._token(token, index)
         return self.clauses
 
-    def _token(self, token: Token, index: int) -> None:
+    def _token(self, token: Symbol, index: int) -> None:
         following = self.tokens[index] if index < len(self.tokens) else None
         if token.kind == "relation":
             self.current.relations.append(token)
@@ -108,21 +110,21 @@ class _Cutter:
     def _main(self) -> Clause:
         return next((clause for clause in self.row if clause.relations), self.row[0])
 
-    def _aside(self, group: Token) -> None:
+    def _aside(self, group: Symbol) -> None:
         """A condition or a reason in brackets, after a wide space."""
         self._main.asides.append(group)
         for clause in cut_clauses(group.inside):
             clause.lead, clause.is_aside = f"{self.current.lead} ( {clause.lead}", True
             self.clauses.insert(-1, clause)
 
-    def _stands_apart(self, following: Token | None) -> bool:
+    def _stands_apart(self, following: Symbol | None) -> bool:
         """Whether words are a remark, and not the name of a quantity."""
         is_operand = following is not None and (
             following.kind == "relation" or following.is_sign(*_OPERATIONS)
         )
         return not self._wants_more and not is_operand
 
-    def _lists_names(self, comma: Token, index: int) -> bool:
+    def _lists_names(self, comma: Symbol, index: int) -> bool:
         """Whether this is the comma of "x, y > 0"."""
         side = [token for token in self._side if not token.is_layout]
         if comma.value != "," or self.current.relations or not side:
@@ -143,7 +145,7 @@ class _Cutter:
                 return token.kind == "relation"
         return False
 
-    def _layout(self, marks: Tokens, index: int) -> None:
+    def _layout(self, marks: Symbols, index: int) -> None:
         """A row's end, a cell's end or a wide space parts two clauses, or only lays one out."""
         self._main.asides += [mark for mark in marks if mark.kind == "remark"]
         signs = [mark.value for mark in marks if mark.kind == "sign"]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from pacverify.audit.documents.notation import vocabulary as known
 from pacverify.audit.documents.notation.brackets import MAX_BRACKETS, TooDeep, paired
-from pacverify.audit.documents.notation.tokens import Token, TokenKind, Tokens
+from pacverify.audit.documents.notation.tokens import Symbol, SymbolKind, Symbols
 from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.formulas.latex.parser import ALIGNMENTS
 
@@ -38,7 +38,7 @@ _FANCY = {
     "\\mathbb{P}": "Pr",
     "\\mathbb{V}": "Var",
 }
-_TABLES: tuple[tuple[TokenKind, dict[str, str]], ...] = (
+_TABLES: tuple[tuple[SymbolKind, dict[str, str]], ...] = (
     ("relation", known.COMPARING),
     ("relation", known.RELATING),
     ("logic", known.LOGIC),
@@ -52,7 +52,7 @@ _MEANINGS = {word: (kind, value) for kind, table in reversed(_TABLES) for word, 
 _SIZED_BARS = {"|": "abs", "\\vert": "abs", "\\|": "norm", "\\Vert": "norm"}
 
 
-def lex(excerpt: Excerpt) -> Tokens:
+def lex(excerpt: Excerpt) -> Symbols:
     r"""Raises TooDeep.
 
     >>> [token.value for token in lex(Excerpt.of(r"\widehat{R}_S \le \tfrac12 \left( a \right)", 0, 43))]
@@ -76,12 +76,12 @@ class _Lexer:
         match = _NEXT.match(self.text, self.position)
         return (match and match[1]) or ""
 
-    def _made(self, kind: TokenKind, value: str, start: int, *parts: Tokens) -> Token:
+    def _made(self, kind: SymbolKind, value: str, start: int, *parts: Symbols) -> Symbol:
         first = self.offsets[min(start, len(self.offsets) - 1)]
-        return Token(kind, value, first, max(first, self.offsets[self.position - 1]) + 1, parts)
+        return Symbol(kind, value, first, max(first, self.offsets[self.position - 1]) + 1, parts)
 
-    def row(self, closer: str) -> list[Token]:
-        tokens: list[Token] = []
+    def row(self, closer: str) -> list[Symbol]:
+        tokens: list[Symbol] = []
         while (word := self._next()) and not (closer and word.startswith(closer)):
             start = self.start
             if word in ("_", "^", "'", "′") or word[0] in _SUPERSCRIPTS + _SUBSCRIPTS:
@@ -98,7 +98,7 @@ class _Lexer:
                     tokens[-2:] = _joined(*tokens[-2:])
         return tokens
 
-    def _deeper(self, closer: str) -> list[Token]:
+    def _deeper(self, closer: str) -> list[Symbol]:
         self.depth += 1
         if self.depth > MAX_BRACKETS:
             raise TooDeep
@@ -106,7 +106,7 @@ class _Lexer:
         self.depth -= 1
         return tokens
 
-    def _argument(self) -> list[Token]:
+    def _argument(self) -> list[Symbol]:
         """A group, or one character or command."""
         while (word := self._next()) in known.LOOKS:
             pass
@@ -140,7 +140,7 @@ class _Lexer:
         self.position = len(self.text)
         return self.text[start:]
 
-    def _script(self, mark: str, tokens: list[Token]) -> None:
+    def _script(self, mark: str, tokens: list[Symbol]) -> None:
         start = self.start
         if mark in ("_", "^"):
             script = paired(self._argument())
@@ -156,13 +156,13 @@ class _Lexer:
                 earlier = base.below if is_below else ()
                 script = (*earlier, self._made("sign", ",", start), *script) if earlier else script
             if base.kind != "name" or not is_below:
-                kind: TokenKind = "other" if base.kind == "close" else "group"
-                base = Token(kind, "(", base.start, base.end, ((base,),))
+                kind: SymbolKind = "other" if base.kind == "close" else "group"
+                base = Symbol(kind, "(", base.start, base.end, ((base,),))
         below, above = (script or base.below, base.above) if is_below else (base.below, script or base.above)
         end = max(base.end, self.offsets[self.position - 1] + 1)
         tokens.append(replace(base, below=below, above=above, primes=base.primes + primes, end=end))
 
-    def _item(self, word: str) -> list[Token]:
+    def _item(self, word: str) -> list[Symbol]:
         start = self.start
         if word == "{":
             return self._deeper("}")
@@ -171,7 +171,7 @@ class _Lexer:
         if word.isascii() and word.isalpha():
             return [self._letters(word, start)]
         if word in ("\\left", "\\right", "\\bigl", "\\bigr") and self._peek() in _SIZED_BARS:
-            kind: TokenKind = "open" if word in ("\\left", "\\bigl") else "close"
+            kind: SymbolKind = "open" if word in ("\\left", "\\bigl") else "close"
             return [self._made(kind, _SIZED_BARS[self._next()], start)]
         if word in known.LOOKS:
             return []
@@ -183,7 +183,7 @@ class _Lexer:
             return self._environment(word[word.find("{") + 1 : -1].strip("* "), start)
         return self._command(word, start)
 
-    def _letters(self, letter: str, start: int) -> Token:
+    def _letters(self, letter: str, start: int) -> Symbol:
         if word := _WORD.match(self.text, start):
             self.position = word.end()
             return self._made("operator", known.WORDS[word[0]], start)
@@ -192,7 +192,7 @@ class _Lexer:
             return self._made("name", f"\\mathrm{{{word[0]}}}", start)
         return self._made("name", letter, start)
 
-    def _environment(self, name: str, start: int) -> list[Token]:
+    def _environment(self, name: str, start: int) -> list[Symbol]:
         if name.removesuffix("*") in ("array", "alignat", "alignedat", "subarray", "IEEEeqnarray"):
             self._skip_option()
             self._written()
@@ -208,7 +208,7 @@ class _Lexer:
         if (option := _OPTION.match(self.text, self.position)) and len(option[0].strip()) < 4:
             self.position = option.end()
 
-    def _command(self, word: str, start: int) -> list[Token]:
+    def _command(self, word: str, start: int) -> list[Symbol]:
         if word in known.DROPPED or word in known.WRAPPERS:
             for _ in range(known.DROPPED.get(word, 0)):
                 self._written()
@@ -234,13 +234,13 @@ class _Lexer:
             return self._braced(start)
         return [self._made("other", word, start)]
 
-    def _styled(self, style: str, tokens: Sequence[Token], start: int) -> list[Token]:
+    def _styled(self, style: str, tokens: Sequence[Symbol], start: int) -> list[Symbol]:
         whole, is_bold = self._made("built", style, start, paired(tokens)), style == "\\mathbf"
         if len(tokens) == 1 and tokens[0].kind == "operator" and style.startswith("\\math"):
             return list(tokens)
         if len(tokens) == 1 and (tokens[0].kind == "name" or tokens[0].value == "1"):
             value = f"{style}{{{tokens[0].value}}}"
-            kind: TokenKind = "operator" if value in _FANCY else "name"
+            kind: SymbolKind = "operator" if value in _FANCY else "name"
             return [
                 replace(
                     tokens[0], kind=kind, value=_FANCY.get(value, value), start=whole.start, end=whole.end
@@ -254,7 +254,7 @@ class _Lexer:
             return [self._made("name", f"{style}{{{' '.join(token.value for token in tokens)}}}", start)]
         return list(tokens) if is_bold else [whole]
 
-    def _switched(self, switch: str) -> list[Token]:
+    def _switched(self, switch: str) -> list[Symbol]:
         """{\\rm KL} is \\mathrm{KL}."""
         self._next()
         start, command = self.start, known.SWITCHES[switch]
@@ -262,7 +262,7 @@ class _Lexer:
             return self._styled(known.STYLES[command], self._deeper("}"), start)
         return self._upright(self.position, self._to_brace(), start, is_math=True)
 
-    def _text(self, command: str, start: int) -> list[Token]:
+    def _text(self, command: str, start: int) -> list[Symbol]:
         if self._peek() == "*":
             self._next()
         if self._peek() != "{":
@@ -276,7 +276,7 @@ class _Lexer:
             else tokens
         )
 
-    def _upright(self, first: int, written: str, start: int, *, is_math: bool) -> list[Token]:
+    def _upright(self, first: int, written: str, start: int, *, is_math: bool) -> list[Symbol]:
         """A name, words with formulas among them, or only a formula."""
         words = _TEXT_LOOKS.sub("", written).replace("\\_", "_").replace("~", " ")
         name = words.replace(" ", "") if is_math else words.strip()
@@ -287,19 +287,21 @@ class _Lexer:
             value = name if name in ("d", "e") else f"\\mathrm{{{re.sub('[-_]', '', name)}}}"
             return [self._made("operator" if value in _FANCY else "name", _FANCY.get(value, value), start)]
         is_formula = is_math and not re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}", words)
-        tokens: list[Token] = []
+        tokens: list[Symbol] = []
         for index, part in enumerate(re.split(r"\$", written)):
             if index % 2 or is_formula:
                 inner = _Lexer(Excerpt(part, self.offsets[first : first + len(part)]))
                 inner.depth = self.depth
                 tokens += inner._deeper("")
             elif said := _TEXT_LOOKS.sub("", part).replace("\\ ", " ").strip(" ~\n"):
-                kind: TokenKind = "sign" if said in (",", ".", ";") else "words"
-                tokens.append(Token(kind, said, self.offsets[first], self.offsets[first + len(part) - 1] + 1))
+                kind: SymbolKind = "sign" if said in (",", ".", ";") else "words"
+                tokens.append(
+                    Symbol(kind, said, self.offsets[first], self.offsets[first + len(part) - 1] + 1)
+                )
             first += len(part) + 1
         return tokens
 
-    def _stacked(self, command: str, start: int) -> list[Token]:
+    def _stacked(self, command: str, start: int) -> list[Symbol]:
         first = self.position
         script = paired(self._argument())
         note, base = self.text[first : self.position], self._argument()
@@ -312,7 +314,7 @@ class _Lexer:
         below, above = (script, base[0].above) if command == "\\underset" else (base[0].below, script)
         return [replace(base[0], below=below, above=above, start=self.offsets[start], end=end)]
 
-    def _braced(self, start: int) -> list[Token]:
+    def _braced(self, start: int) -> list[Symbol]:
         """What \\underbrace holds, without its label. It groups only if it has to."""
         tokens = self._argument()
         if self._peek() in ("_", "^"):
@@ -324,7 +326,7 @@ class _Lexer:
         return tokens
 
 
-def _joined(first: Token, relation: Token) -> list[Token]:
+def _joined(first: Symbol, relation: Symbol) -> list[Symbol]:
     """\\not= and : = are one sign each."""
     if first.value == "\\not":
         return [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-TokenKind = Literal[
+SymbolKind = Literal[
     "name",  # a letter or an upright word, with its accents and font: "\\hat{R}"
     "number",
     "operator",  # sum, log, E
@@ -24,19 +24,19 @@ TokenKind = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
-    kind: TokenKind
+class Symbol:
+    kind: SymbolKind
     value: str
     start: int
     end: int
-    parts: tuple[Tokens, ...] = ()
-    below: Tokens = ()
-    above: Tokens = ()
+    parts: tuple[Symbols, ...] = ()
+    below: Symbols = ()
+    above: Symbols = ()
     primes: int = 0
     note: str = ""  # what stands over a relation
 
     @property
-    def inside(self) -> Tokens:
+    def inside(self) -> Symbols:
         return self.parts[0]
 
     @property
@@ -48,7 +48,7 @@ class Token:
         """A name with its primes."""
         return self.value + "'" * self.primes
 
-    def bare(self) -> Token:
+    def bare(self) -> Symbol:
         return replace(self, below=(), above=(), primes=0)
 
     def is_sign(self, *values: str) -> bool:
@@ -66,10 +66,10 @@ class Token:
         return self.kind in ("name", "number", "group", "built", "other") or self.is_sign("!", "…")
 
 
-Tokens = tuple[Token, ...]
+Symbols = tuple[Symbol, ...]
 
 
-def every(tokens: Sequence[Token]) -> Iterator[Token]:
+def every(tokens: Sequence[Symbol]) -> Iterator[Symbol]:
     """Each token at any depth, in the order of reading."""
     for token in tokens:
         yield token
@@ -78,16 +78,16 @@ def every(tokens: Sequence[Token]) -> Iterator[Token]:
                 yield from every(part)
 
 
-def split(tokens: Sequence[Token], at: Callable[[Token], bool]) -> tuple[list[Tokens], list[Token]]:
+def split(tokens: Sequence[Symbol], at: Callable[[Symbol], bool]) -> tuple[list[Symbols], list[Symbol]]:
     """The stretches between the tokens that `at` picks, and those tokens."""
     places = [index for index, token in enumerate(tokens) if at(token)]
     ends = zip([-1, *places], [*places, len(tokens)], strict=True)
     return [tuple(tokens[start + 1 : end]) for start, end in ends], [tokens[index] for index in places]
 
 
-def without_layout(tokens: Sequence[Token]) -> Tokens:
+def without_layout(tokens: Sequence[Symbol]) -> Symbols:
     """A sign that is repeated after a line break counts once."""
-    kept: list[Token] = []
+    kept: list[Symbol] = []
     broken = False
     for token in tokens:
         if token.is_layout:
@@ -99,7 +99,7 @@ def without_layout(tokens: Sequence[Token]) -> Tokens:
     return tuple(kept)
 
 
-def shape(tokens: Sequence[Token]) -> tuple[object, ...]:
+def shape(tokens: Sequence[Symbol]) -> tuple[object, ...]:
     """Equal for formulas that look the same."""
     return tuple(
         (t.kind, t.value, t.primes, tuple(map(shape, t.parts)), shape(t.below), shape(t.above))

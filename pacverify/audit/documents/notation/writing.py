@@ -1,11 +1,11 @@
-"""Tokens written out again, in one spelling: the LaTeX that the parser reads and that a report typesets."""
+"""Symbols written out again, in one spelling: the LaTeX that the parser reads and that a report typesets."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacverify.audit.documents.notation.tokens import Token, without_layout
+from pacverify.audit.documents.notation.tokens import Symbol, without_layout
 
 RELATIONS = {
     "=": "=",
@@ -56,11 +56,11 @@ _SPELLINGS = {
 }
 
 
-def as_latex(tokens: Sequence[Token]) -> str:
+def as_latex(tokens: Sequence[Symbol]) -> str:
     return " ".join(map(_token, without_layout(tokens)))
 
 
-def _token(token: Token) -> str:
+def _token(token: Symbol) -> str:
     rows = [replace(one, value=",") if one.is_sign("\\\\") else one for one in token.below]  # of a \substack
     below = f"_{{{as_latex(rows)}}}" if rows else ""
     is_star = len(token.above) == 1 and token.above[0].is_sign("*")
@@ -68,7 +68,7 @@ def _token(token: Token) -> str:
     return _base(token) + "'" * token.primes + below + above
 
 
-def _base(token: Token) -> str:
+def _base(token: Symbol) -> str:
     kind, value = token.kind, token.value
     if kind in ("group", "open", "close"):
         opener, closer = _BRACKETS[value].split()
@@ -89,7 +89,7 @@ def _base(token: Token) -> str:
     )
 
 
-def _built(token: Token) -> str:
+def _built(token: Symbol) -> str:
     value, parts = token.value, [as_latex(part) for part in token.parts]
     if value == "sqrt":
         return f"\\sqrt{f'[{parts[1]}]' if parts[1:] else ''}{{{parts[0]}}}"

@@ -43,7 +43,7 @@ class Project:
 
     def of_text(self, source: Source) -> Manuscript:
         """A document that is no file, and so includes none."""
-        return _Reader(self, {}, ()).read(source, mask(source.text, source.syntax))
+        return _Splicer(self, {}, ()).read(source, mask(source.text, source.syntax))
 
     def read(self, path: str) -> Iterator[Manuscript]:
         if path == "-":
@@ -57,7 +57,7 @@ class Project:
         folders = [os.path.dirname(path)]
         while top and os.path.normpath(folders[-1]) != os.path.normpath(top) and folders[-1]:
             folders.append(os.path.dirname(folders[-1]))  # a chapter names files as its main document does
-        return _Reader(self, macros, tuple(folders)).read(*self.load(path))
+        return _Splicer(self, macros, tuple(folders)).read(*self.load(path))
 
     def _folder(self, folder: str) -> Iterator[Manuscript]:
         paths = list(files_in(folder, {*SYNTAXES, *_STYLE_SUFFIXES}))
@@ -94,7 +94,7 @@ def _nearness(path: str, other: str) -> tuple[int, int]:
     return len(Path(os.path.commonpath([path, other])).parts), -len(Path(other).parts)
 
 
-class _Reader:
+class _Splicer:
     def __init__(self, project: Project, macros: Mapping[str, Macro], folders: tuple[str, ...]) -> None:
         self.project, self.folders = project, list(folders)
         self.manuscript = Manuscript(macros=dict(macros))

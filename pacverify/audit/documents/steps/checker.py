@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pacverify.audit.documents.steps.attempts import Shown, Tried, as_scalar, guided, unexplained
 from pacverify.audit.documents.steps.claim_files import as_claim_entry
-from pacverify.audit.documents.steps.guidance import Scout
-from pacverify.audit.documents.steps.near_misses import near_miss, written
 from pacverify.audit.documents.steps.obligations import Branch, Obligation, Ruling
-from pacverify.audit.documents.steps.problems import UNSTATED, Posed, pose, spelt
-from pacverify.audit.documents.steps.unfolding import Unfolded, unfold
+from pacverify.audit.documents.steps.reading.parsing import spelt
+from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, pose
+from pacverify.audit.documents.steps.reading.unfolding import Unfolded, unfold
+from pacverify.audit.documents.steps.search.attempts import Shown, Tried, as_scalar, guided, unexplained
+from pacverify.audit.documents.steps.search.guidance import Scout
+from pacverify.audit.documents.steps.search.near_misses import near_miss, written
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Verdict
 from pacverify.formulas.latex.readings import Ambiguity

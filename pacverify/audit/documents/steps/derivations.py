@@ -8,7 +8,7 @@ from dataclasses import replace
 from pacverify.audit.documents.arithmetic.excuses.silencers import Silencers
 from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
 from pacverify.audit.documents.arithmetic.wording import Wording
-from pacverify.audit.documents.context.premises import Line
+from pacverify.audit.documents.context.premises import StatedLine
 from pacverify.audit.documents.read.manuscript import Manuscript
 from pacverify.audit.documents.read.masking import mask
 from pacverify.audit.documents.read.sources import Source
@@ -82,7 +82,7 @@ class Derivations:
         findings = [step_finding(self.manuscript, step, _final(step, rulings[step])) for step in self.steps]
         return findings + self._unread()
 
-    def _is_doubted(self, line: Line) -> bool:
+    def _is_doubted(self, line: StatedLine) -> bool:
         signs = line.assertion.clause.relations[line.first : line.last]
         return any(sign.start in self.doubted for sign in signs)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
-from pacverify.audit.documents.context.premises import Line
+from pacverify.audit.documents.context.premises import StatedLine
 from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.audit.documents.read.manuscript import Manuscript
 from pacverify.audit.documents.steps.listing import Listed
@@ -59,7 +59,7 @@ def step_finding(manuscript: Manuscript, step: Listed, ruling: Ruling) -> Findin
 
 
 def _follows(reasons: list[str], ruling: Ruling) -> str:
-    message = f"from {', '.join(reasons)}" if reasons else "by algebra"
+    message = f"from {', '.join(reasons)}" if reasons else "it needs no premise"
     if ruling.reading:
         message += f", reading {ruling.reading}"
     if ruling.conditions:
@@ -67,7 +67,7 @@ def _follows(reasons: list[str], ruling: Ruling) -> str:
     return message
 
 
-def _premise(manuscript: Manuscript, line: Line) -> dict[str, Any]:
+def _premise(manuscript: Manuscript, line: StatedLine) -> dict[str, Any]:
     source, offset = manuscript.locate(line.offset)
     standing = "assumption in a comment" if line.assertion.is_comment else line.assertion.standing
     role = {"claim": "earlier step", "statement": "theorem"}.get(standing, standing)

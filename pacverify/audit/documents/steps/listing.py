@@ -12,12 +12,12 @@ from pacverify.audit.documents.context.assertions import Assertion, find_asserti
 from pacverify.audit.documents.context.comments import read_comments
 from pacverify.audit.documents.context.cues import named_rules
 from pacverify.audit.documents.context.outline import Outline
-from pacverify.audit.documents.context.premises import Line, Premises
+from pacverify.audit.documents.context.premises import Premises, StatedLine
 from pacverify.audit.documents.context.quantities import heads, is_asymptotic, letters
 from pacverify.audit.documents.context.sentences import Prose, Sentence
 from pacverify.audit.documents.context.usage import Usage
 from pacverify.audit.documents.notation.clauses import COMPARISONS, cut_clauses
-from pacverify.audit.documents.notation.tokens import Token, Tokens, every, split
+from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every, split
 from pacverify.audit.documents.notation.writing import as_latex
 from pacverify.audit.documents.read.fillers import OPAQUE
 from pacverify.audit.documents.read.manuscript import Manuscript
@@ -43,14 +43,14 @@ class Listed:
     is_assumed: bool
     reason: str = ""  # why it has no obligation
     obligation: Obligation | None = None
-    lines: list[Line] = field(default_factory=list)
+    lines: list[StatedLine] = field(default_factory=list)
 
     @property
-    def sign(self) -> Token:
+    def sign(self) -> Symbol:
         return self.assertion.clause.relations[self.index]
 
     @property
-    def sides(self) -> tuple[Tokens, Tokens]:
+    def sides(self) -> tuple[Symbols, Symbols]:
         sides = self.assertion.clause.sides
         return sides[self.index], sides[self.index + 1]
 
@@ -108,6 +108,7 @@ class Listing:
             tuple(Given(line.latex) for line in self._excuses(step, wanted)) if may_query else (),
             as_latex(one.clause.sides[0]) if step.index else "",
             self._universal(step),
+            self.usage.laws(wanted),
         )
 
     def _lead_in(self, sentence: Sentence) -> str:
@@ -120,7 +121,7 @@ class Listing:
         end = following.end if following and _EXPLAINS.match(following.words.strip()) else sentence.end
         return self.text[sentence.start : min(end, sentence.start + 10_000)]
 
-    def _given(self, line: Line, step: Assertion, is_cited: bool) -> Given:
+    def _given(self, line: StatedLine, step: Assertion, is_cited: bool) -> Given:
         one = line.assertion
         guards, limits = self.premises.conditions(line, step)
         is_own = one.standing == "hypothesis" or (one.standing == "definition" and line.last == 1)
@@ -135,7 +136,7 @@ class Listing:
             tuple(limit.latex for limit in limits),
         )
 
-    def _excuses(self, step: Listed, wanted: set[str]) -> list[Line]:
+    def _excuses(self, step: Listed, wanted: set[str]) -> list[StatedLine]:
         """The equations and conditions nearby that are about the step's own quantities."""
         one = step.assertion
         place = bisect_left(self._starts, one.clause.start)
@@ -181,7 +182,7 @@ def _obstacle(step: Listed) -> str:
     return ""
 
 
-def _branches(left: Tokens, right: Tokens) -> Iterator[Branch]:
+def _branches(left: Symbols, right: Symbols) -> Iterator[Branch]:
     """One for each row, where the right side is a `cases`."""
     if not (len(right) == 1 and right[0].value == "cases"):
         yield Branch(as_latex(left), as_latex(right))

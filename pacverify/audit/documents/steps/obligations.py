@@ -42,6 +42,7 @@ class Obligation:
     universal: tuple[
         str, ...
     ] = ()  # the letters of which it is said for all values, with nothing left unread
+    laws: tuple[str, ...] = ()  # the letters that the document uses as distributions
 
 
 @dataclass(frozen=True)

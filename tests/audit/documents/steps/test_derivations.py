@@ -64,6 +64,8 @@ def test_a_theorem_is_a_premise_after_its_proof():
         r"Suppose $x > 2$ and $x < 1$. Then $x^2 + y \le y - 5$.",
         r"We get $u(a) \le 1$. Hence $u(b) + c \le 1 + c$.",
         r"Hence $t > 0$.",
+        r"So $\mathbb{E}_{\sigma_i}[\sum_{i=1}^n \sigma_i] = n \mathbb{E}_{\sigma_i}[\sigma_i]$.",
+        r"Suppose $t < 0$. Then $u(a) \le u(a) + t$.",
         r"So \[ \mathbb{E}_{S}[\Delta(h)^2] \le (\mathbb{E}_{S}[\Delta(h)])^2. \]",
         r"Hence $P_{XY}(a, b) = P_{YX}(a, b)$.",
     ],

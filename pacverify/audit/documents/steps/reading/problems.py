@@ -6,14 +6,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
+from pacverify.audit.documents.steps.reading.parsing import StepFormulas, spelt
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import ONE, ZERO
-from pacverify.formulas.latex.applications import is_simple
-from pacverify.formulas.latex.parser import parse, parse_clauses
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.random_terms import OUTCOME
 from pacverify.formulas.roles import Roles
@@ -34,7 +32,7 @@ from pacverify.formulas.tree import (
     with_children,
 )
 from pacverify.symbolic.claims.choices import Choices
-from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions, completed
+from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions
 from pacverify.symbolic.claims.meaning.names import named
 from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
 from pacverify.symbolic.claims.meaning.randomness import random_names, with_outcomes
@@ -64,87 +62,10 @@ class Posed:
     is_repeated: bool  # an earlier step has the same two sides
 
 
-class _Parsed(NamedTuple):
-    trees: tuple[Expr, ...]
-    reading: Reading
-    roles: Roles
-
-
-@lru_cache(maxsize=20_000)
-def _parsed(
-    text: str, is_side: bool, factors: frozenset[str], unusual: frozenset[Ambiguity]
-) -> _Parsed | InputError:
-    reading = Reading(paper=True, factors=factors, unusual=unusual)
-    try:
-        trees = parse(text, reading).sides if is_side else tuple(parse_clauses(text, reading))
-    except InputError as error:
-        return error
-    return _Parsed(trees, reading, Roles.of(trees))
-
-
-@lru_cache(maxsize=5_000)
-def spelt(letter: str) -> str:
-    """A LaTeX letter as the parser names it."""
-    parsed = _parsed(letter, True, frozenset(), frozenset())
-    return "" if isinstance(parsed, InputError) else getattr(parsed.trees[0], "name", "")
-
-
-def _applied(roles: Iterable[Roles]) -> set[str]:
-    """The names that are plainly functions."""
-    uses = (use for one in roles for uses in one.applied.values() for use in uses)
-    return {use.name for use in uses if use.arguments[1:] or is_simple(use.arguments[0])}
-
-
-class _Texts:
-    """The formulas of one step, read so that each name means the same in all of them."""
-
-    def __init__(
-        self,
-        sides: Sequence[str],
-        others: Iterable[str],
-        numbers: Iterable[str],
-        unusual: frozenset[Ambiguity],
-    ) -> None:
-        self.unusual = unusual
-        own = [_parsed(side, True, frozenset(), unusual) for side in sides]
-        for parsed in own:
-            if isinstance(parsed, InputError):
-                raise parsed
-        roles = [parsed.roles for parsed in own if isinstance(parsed, _Parsed)]
-        rest = [
-            parsed.roles
-            for text in others
-            if isinstance(parsed := _parsed(text, False, frozenset(), unusual), _Parsed)
-        ]
-        # The step's own sides count before all else.
-        self.own = set[str]().union(*(one.numbers for one in roles)) - _applied(roles)
-        self.factors = frozenset(
-            {*map(spelt, numbers)}.union(*(one.numbers for one in rest)) - _applied(roles + rest) | self.own
-        )
-        self.laws = set[str]().union(*(one.laws for one in roles + rest)) - self.own
-        self.reading = Reading(paper=True, factors=self.factors, unusual=unusual)
-
-    def read(self, text: str, *, is_side: bool = False) -> _Parsed:
-        parsed = _parsed(text, is_side, frozenset(), self.unusual)
-        if isinstance(parsed, _Parsed) and not is_side and self.own & _applied([parsed.roles]):
-            raise InputError("it has a function where the step has a number")
-        if isinstance(parsed, _Parsed) and not is_side and self.laws & parsed.roles.numbers:
-            raise InputError("it has a number where the step has a law")
-        if isinstance(parsed, _Parsed) and (factors := self.factors.intersection(parsed.roles.applied)):
-            parsed = _parsed(text, is_side, factors, self.unusual)
-        if isinstance(parsed, InputError):
-            raise parsed
-        self.reading.subscripted |= parsed.reading.subscripted
-        return parsed
-
-    def clauses(self, texts: Iterable[str]) -> tuple[Expr, ...]:
-        return tuple(clause for text in texts for clause in completed(self.read(text).trees, Choices()))
-
-
 def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] = frozenset()) -> Posed:
     """Raises InputError if the step itself cannot be read. A given that cannot be is left out."""
     givens = [*obligation.givens, *map(Given, branch.conditions)]
-    texts = _Texts(branch[:2], [given.text for given in givens], obligation.factors, unusual)
+    texts = StepFormulas(branch[:2], [given.text for given in givens], obligation.factors, unusual)
     sides = [texts.read(side, is_side=True) for side in branch[:2]]
     relation: Any = obligation.relation
     parts = [ClaimPart("claim", (sides[0].trees[0], sides[1].trees[0]), (relation,))]
@@ -159,7 +80,8 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
         except InputError:
             if number >= len(obligation.givens):
                 raise
-    claim, *rest = (part.map(with_hidden_dependence) for part in named(parts, texts.reading))
+    parts.append(_densities(parts[0], obligation.laws))
+    claim, *rest, _ = (part.map(with_hidden_dependence) for part in named(parts, texts.reading))
     premises: list[Premise] = []
     assumed = Assumptions()
     for number, own, guards, limits in zip(kept, rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -186,6 +108,20 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
         frozenset().union(*(side.reading.met for side in sides)),
         len(kept) == len(givens) and not (texts.reading.unread or any(side.reading.unread for side in sides)),
         bool(repeated),
+    )
+
+
+def _densities(claim: ClaimPart, laws: Iterable[str]) -> ClaimPart:
+    """The π of ρ(h)/π(h) under a mean over h is a law, though the step itself may not show that."""
+    drawn = {
+        (Name(name),)
+        for node in claim.nodes
+        if isinstance(node, Binder) and node.kind == "E"
+        for name in node.variables
+    }
+    applied = {node.name for node in claim.nodes if isinstance(node, Unknown) and node.arguments in drawn}
+    return ClaimPart(
+        "assume", tuple(Call("~", (ZERO, Name(name))) for name in map(spelt, laws) if name in applied)
     )
 
 
@@ -234,7 +170,7 @@ def _restates(goal: Link, premise: Premise) -> bool:
     return set(goal.map(nameless)[::2]) == set(premise.fact.link.map(nameless)[::2])
 
 
-def _parts(given: Given, texts: _Texts, bound: set[str]) -> list[ClaimPart]:
+def _parts(given: Given, texts: StepFormulas, bound: set[str]) -> list[ClaimPart]:
     """The given under a quantifier for the names in which it is general; its guards; and its limits."""
     clauses, reading = texts.clauses([given.text]), texts.reading
     if given.defines and isinstance(clauses[0], Call) and clauses[0].function == "=":

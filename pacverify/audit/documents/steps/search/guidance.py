@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from pacverify.audit.documents.steps.problems import Posed, Premise
-from pacverify.audit.documents.steps.trials import POINTS, Trial, compares, mark
+from pacverify.audit.documents.steps.reading.problems import Posed, Premise
+from pacverify.audit.documents.steps.search.trials import POINTS, FloatTrial, compares, mark
 from pacverify.formulas.tree import Binder, Call, Link, Name, Number, Unknown, free_names
 from pacverify.symbolic.claims.statement import General
 
@@ -49,9 +49,9 @@ class Scout:
         trials = (self._trial(seed, shapes) for seed in range(_SEEDS))
         self.trials = list(itertools.islice(filter(self._gives_values, trials), _TRIALS))
 
-    def _trial(self, seed: int, shapes: dict[str, str]) -> Trial:
+    def _trial(self, seed: int, shapes: dict[str, str]) -> FloatTrial:
         """With the names in their stated ranges, as far as a few guesses find that."""
-        trial = Trial(seed, shapes)
+        trial = FloatTrial(seed, shapes)
         for name in self._names:
             draw = trial.draw(name)
             is_large = seed % 2 == 1 and trial.draw(f"large {name}") < 0.6
@@ -68,7 +68,7 @@ class Scout:
                 trial.names[names[0]] = round(value) if names[0] in self.counts else value
         return trial
 
-    def _gives_values(self, trial: Trial) -> bool:
+    def _gives_values(self, trial: FloatTrial) -> bool:
         try:
             for side in self.posed.goal[::2]:
                 trial.value(side)
@@ -111,7 +111,7 @@ class Scout:
                 gaps.append(abs(left - right) / (abs(left) + abs(right)))
         return round(min(gaps), 6)
 
-    def _enter(self, number: int, plan: Plan) -> Trial:
+    def _enter(self, number: int, plan: Plan) -> FloatTrial:
         trial = self.trials[number]
         trial.definitions = plan.definitions
         if number not in plan.swaps:
@@ -123,7 +123,7 @@ class Scout:
         trial.swaps = plan.swaps[number]
         return trial
 
-    def _swaps(self, trial: Trial, fact: General, forward: bool, slack: float) -> dict[float, float]:
+    def _swaps(self, trial: FloatTrial, fact: General, forward: bool, slack: float) -> dict[float, float]:
         old, new = fact.link[::2] if forward else fact.link[::-2]
         is_below = fact.link.relation[0] == ("<" if forward else ">")
         slack *= fact.link.relation != "="

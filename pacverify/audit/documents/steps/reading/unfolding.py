@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pacverify.audit.documents.steps.problems import UNSTATED, Posed, Premise
+from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, Premise
 from pacverify.formulas.tree import (
     Binder,
     Call,

@@ -8,7 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-from pacverify.audit.documents.steps.attempts import (
+from pacverify.audit.documents.steps.obligations import Ruling
+from pacverify.audit.documents.steps.reading.problems import Posed, Premise
+from pacverify.audit.documents.steps.reading.unfolding import Unfolded, definitions_of, written_out
+from pacverify.audit.documents.steps.search.attempts import (
     Shown,
     Tried,
     as_scalar,
@@ -17,11 +20,8 @@ from pacverify.audit.documents.steps.attempts import (
     unexplained,
     with_signs,
 )
-from pacverify.audit.documents.steps.edits import Edit, edits, reversal
-from pacverify.audit.documents.steps.guidance import Plan, Scout
-from pacverify.audit.documents.steps.obligations import Ruling
-from pacverify.audit.documents.steps.problems import Posed, Premise
-from pacverify.audit.documents.steps.unfolding import Unfolded, definitions_of, written_out
+from pacverify.audit.documents.steps.search.edits import Edit, edits, reversal
+from pacverify.audit.documents.steps.search.guidance import Plan, Scout
 from pacverify.core.errors import shorten
 from pacverify.core.findings import Verdict
 from pacverify.formulas.tree import Binder, Call, Chain, Link, Name, Number, free_names
@@ -29,7 +29,7 @@ from pacverify.formulas.unparse import unparse
 
 _NAMED_SLACK = 0.1  # how loose a mended inequality may be in the trials, where the text names a rule
 _MIN_NODES, _MAX_REARRANGED = 6, 5
-_MAX_EDITS, _MAX_PLANS, _MAX_PROOFS, _MAX_SEARCHES = 80, 6, 3, 2
+_MAX_EDITS, _MAX_PLANS, _MAX_PROOFS, _MAX_SEARCHES = 200, 6, 3, 2
 
 
 def written(link: Link) -> str:
@@ -56,7 +56,7 @@ def near_miss(scout: Scout, hints: frozenset[str], tried: Tried, unfolded: Unfol
         message = f"holds only if {residual}; " * bool(residual) + f"it would follow with {edit.words}"
         used = tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0))
         return Ruling(Verdict.QUERY, message, used, shown.rules, residual=residual, fix=edit.words)
-    if unfolded and tried.point and tried.is_robust and _is_self_contained(posed, unfolded):
+    if unfolded and tried.point and _is_self_contained(posed, unfolded, tried):
         witness = tuple(
             (unparse(unfolded.restored(Name(name))), unparse(value)) for name, value in tried.point.items()
         )
@@ -83,10 +83,12 @@ def _residual(posed: Posed, used: Sequence[Premise]) -> str:
     return shorten(written(leftover), 200) if leftover and len(leftover.nodes) < len(goal.nodes) else ""
 
 
-def _is_self_contained(posed: Posed, unfolded: Unfolded) -> bool:
-    """A derivative or a limit of what is defined; or two formulas in the same quantities."""
+def _is_self_contained(posed: Posed, unfolded: Unfolded, tried: Tried) -> bool:
+    """The value of a derivative or a limit; or two formulas in the same variables, far from holding."""
     if any(isinstance(node, Binder) for node in unfolded.goal.nodes):
-        return not unfolded.quantities
+        return posed.goal.relation == "=" and not unfolded.quantities
+    if not tried.is_robust:
+        return False
     left, right = (set(free_names(side)) for side in posed.goal[::2])
     return (
         left == right

@@ -63,7 +63,7 @@ def compares(left: float, relation: str, right: float) -> bool:
     return relation == "!=" or (relation[0] == "<" and left < right) or (relation[0] == ">" and left > right)
 
 
-class Trial:
+class FloatTrial:
     """`definitions` are written out, and a part whose value is marked in `swaps` takes that other value."""
 
     def __init__(self, seed: int, shapes: Mapping[str, str]) -> None:

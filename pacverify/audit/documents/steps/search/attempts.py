@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pacverify.audit.documents.steps.guidance import Scout
-from pacverify.audit.documents.steps.problems import UNSTATED, Posed, Premise
-from pacverify.audit.documents.steps.unfolding import Unfolded, definitions_of
+from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, Premise
+from pacverify.audit.documents.steps.reading.unfolding import Unfolded, definitions_of
+from pacverify.audit.documents.steps.search.guidance import Scout
 from pacverify.formulas.events import ZERO
 from pacverify.formulas.random_terms import APPLY, OUTCOME
 from pacverify.formulas.roles import placed
@@ -114,7 +114,14 @@ def with_signs(goal: Link, premises: list[Premise], posed: Posed, leftover: Link
     )
     sign: Relation = ">=" if "=" in goal.relation else ">"
     signs = [Premise(General((), Link(node, sign, ZERO)), UNSTATED) for node in single]
-    return by_engine(goal, [*premises, *signs], posed, frozenset(), 0) if signs else Tried()
+    shown = by_engine(goal, [*premises, *signs], posed, frozenset(), 0).shown if signs else None
+    # A sign is not granted against what the document says.
+    against = [one for one in premises if shown and one not in shown.used]
+    return (
+        Tried(shown)
+        if shown and (not against or _are_consistent([*against, *shown.used], shown.granted, posed))
+        else Tried()
+    )
 
 
 def _quantities(root: Expr) -> set[str]:
@@ -138,10 +145,13 @@ def unexplained(goal: Link, premises: Sequence[Premise]) -> list[str]:
 def as_scalar(unfolded: Unfolded, posed: Posed, *, refuting: bool = True) -> Tried:
     hypotheses = {one.fact.link: one for one in unfolded.hypotheses}
     goal = unfolded.goal
+    if unfolded.is_rearrangement:
+        sizes = (1, len(goal.variables))
+        hypotheses = {link: one for link, one in hypotheses.items() if len(link.variables) in sizes}
     # x > 0 does not follow from granting that x is positive.
     may_grant = len(goal.variables) > 1 or all(map(free_names, goal[::2])) or goal.relation == "="
     arguments = (goal, tuple(hypotheses), posed.integers, may_grant, refuting)
-    answer, _ = run_apart("pacverify.audit.documents.steps.scalars:settle", arguments, _SECONDS)
+    answer, _ = run_apart("pacverify.audit.documents.steps.search.scalars:settle", arguments, _SECONDS)
     if isinstance(answer, JobFailed):
         return Tried()
     if answer.proof is None:

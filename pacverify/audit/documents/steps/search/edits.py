@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pacverify.core.errors import shorten
+from pacverify.formulas.random_terms import is_bare
 from pacverify.formulas.roles import placed
 from pacverify.formulas.tree import (
     Binary,
@@ -107,7 +108,12 @@ class _Editor:
     def changes(self, node: Expr, *, is_term: bool) -> Iterator[_Change]:
         """`is_term` is true of all that a coefficient could stand before."""
         yield from ((rank, other, node, other) for rank, other in self._own(node, is_term))
-        if isinstance(node, Binary) and node.operator in "+-":
+        # An opaque term that is dropped is most often known to be 0.
+        if (
+            isinstance(node, Binary)
+            and node.operator in "+-"
+            and not isinstance(node.right, Unknown | Binder | Call)
+        ):
             yield 2, node.left, node.right, None
         parts = children(node)
         if isinstance(node, Unknown):
@@ -115,6 +121,8 @@ class _Editor:
         if len(list(walk(node))) > 3 and nameless(node) in self.copied:
             return
         for index, part in enumerate(parts):
+            if index and is_bare(node):
+                continue  # its law is only a condition
             if isinstance(node, Binder) and index:
                 options = (
                     self.laws if node.kind in ("E", "Var") else self.limits if node.arguments[1:] else []
@@ -127,8 +135,16 @@ class _Editor:
                     or (isinstance(node, Binary) and node.operator == "/" and not index)
                 )
                 inner = self.changes(part, is_term=not is_factor and not isinstance(node, Binder))
+            is_exponent = (
+                index and isinstance(node, Binary) and node.operator == "^" and isinstance(part, Number)
+            )
             for rank, changed, old, new in inner:
-                yield rank, with_children(node, [*parts[:index], changed, *parts[index + 1 :]]), old, new
+                yield (
+                    2 if is_exponent else rank,
+                    with_children(node, [*parts[:index], changed, *parts[index + 1 :]]),
+                    old,
+                    new,
+                )
 
     def _own(self, node: Expr, is_term: bool) -> Iterator[tuple[int, Expr]]:
         if isinstance(node, Binary) and node.operator in "+-":

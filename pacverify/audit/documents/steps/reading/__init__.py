@@ -1,0 +1,1 @@
+"""From an obligation's LaTeX to a goal and premises as trees."""
