@@ -77,6 +77,15 @@ def _degree(node: Expr, parts: list[int]) -> int:
     return parts[0] if isinstance(node, Negate) else 2 * any(parts) or int(isinstance(node, Name))
 
 
+def _vanishes(node: Expr, parts: list[bool | None]) -> bool | None:
+    """Whether a polynomial is plainly 0. None for any other formula, which may be undefined."""
+    if isinstance(node, Number | Name):
+        return node == Number(Fraction(0))
+    if None in parts or not (isinstance(node, Binary) and node.operator in "+-*"):
+        return None
+    return any(parts) if node.operator == "*" else all(parts)
+
+
 def _run(evaluator: Evaluator, formula: Expr, inputs: Mapping[str, Value]) -> Value:
     if any(isinstance(node, Call) and node.function in ABOUT_LAWS for node in walk(formula)):
         raise UnsureError("an event depends on a real variable")
@@ -140,6 +149,8 @@ def _piece(evaluator: Evaluator, binder: Binder, low: Value, high: Value, inputs
         return with_children(node, parts)
 
     body = fold(binder.body, settled)
+    if fold(body, _vanishes):
+        return ZERO
     if binder.variable not in free_names(body):
         height = evaluator.number(body, inputs)
         if height == ZERO or len(exact) == 2:
