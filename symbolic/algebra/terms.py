@@ -43,7 +43,7 @@ class Atom:
         self.radicand: Term | None = base.argument if kind == "exp" and base and base.kind == "log" else None
         self.index = int(rate.q) if self.radicand and rate.p == 1 else 0  # k, for a k-th root
 
-    @property
+    @cached_property
     def term(self) -> Term:
         ring = _ring(1)
         return Term((self,), ring.gen(0), ring.constant(1))
@@ -68,11 +68,15 @@ class Term:
     def key(self) -> tuple[tuple[Atom, ...], str, str]:
         return self.atoms, str(self.top), str(self.bottom)
 
-    def __hash__(self) -> int:
+    @cached_property
+    def _hash(self) -> int:
         return hash(self.key)
 
+    def __hash__(self) -> int:
+        return self._hash
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Term) and self.key == other.key
+        return self is other or (isinstance(other, Term) and self.key == other.key)
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -82,11 +86,11 @@ class Term:
     def is_zero(self) -> bool:
         return bool(self.top.is_zero())
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self.top) + len(self.bottom) + sum(a.argument.size for a in self.atoms if a.height)
 
-    @property
+    @cached_property
     def as_atom(self) -> Atom | None:
         single = len(self.atoms) == 1 and self.bottom.is_one() and self.top == _ring(1).gen(0)
         return self.atoms[0] if single else None
@@ -154,7 +158,7 @@ class Term:
         """The numerator's coefficients as a polynomial in one atom, from the constant one up."""
         if generator not in self.atoms:
             return [self.numerator]
-        return [self.polynomial(part) for part in _slices(self.top, self.atoms.index(generator), 1)]
+        return list(_coefficients(self, generator))
 
     def derivative(self, name: str) -> Term:
         return _derivative(self, name)
@@ -204,7 +208,8 @@ def quotient(atoms: tuple[Atom, ...], top: Polynomial, bottom: Polynomial) -> Te
     for i, root in enumerate(atoms):
         if root.radicand and 0 < root.index <= degrees[i]:
             return _reduced(atoms, top, i, root.radicand) / _reduced(atoms, bottom, i, root.radicand)
-    if rates := _common_rates(atoms, degrees) or _coarser_rates(atoms, degrees, top, bottom):
+    has_exp = any(member.kind == "exp" for member in atoms)
+    if has_exp and (rates := _common_rates(atoms, degrees) or _coarser_rates(atoms, degrees, top, bottom)):
         return _rescaled(atoms, top, bottom, rates)
     scale = bottom.leading_coefficient()
     return Term(atoms, top, bottom) if scale == 1 else Term(atoms, top / scale, bottom / scale)
@@ -298,6 +303,11 @@ def _rescaled(atoms: tuple[Atom, ...], top: Polynomial, bottom: Polynomial, rate
     if (below := rewritten(bottom)).is_zero():
         raise Unsupported("a denominator vanishes")
     return quotient(target, rewritten(top), below)
+
+
+@lru_cache(maxsize=4096)
+def _coefficients(term: Term, generator: Atom) -> tuple[Term, ...]:
+    return tuple(term.polynomial(part) for part in _slices(term.top, term.atoms.index(generator), 1))
 
 
 @lru_cache(maxsize=4096)

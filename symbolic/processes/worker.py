@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import os
 import pickle
 import pkgutil
@@ -20,6 +21,7 @@ _GRACE = 0.5  # seconds in which to notice the deadline and say what was left, b
 
 
 def serve() -> None:
+    gc.set_threshold(50_000)  # the search keeps most of what it makes, so frequent collections find little
     sys.setrecursionlimit(5 * MAX_DEPTH)
     with os.fdopen(os.dup(1), "wb") as answers, open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)  # FLINT prints when it runs out of memory

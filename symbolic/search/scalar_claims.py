@@ -29,6 +29,7 @@ from pacverify.symbolic.search.strategies.standard_lemmas import standard_lemmas
 from pacverify.symbolic.search.strategies.tasks import Task
 
 _ROOT_DRAWS = 10
+_FIRST_TRY = 400  # steps, in which most textbook claims are proved
 _EMPTY = "no point satisfies all the assumptions"
 
 
@@ -92,8 +93,12 @@ class _Trial:
 
     def _take_turns(self) -> Proof | Finding:
         search, attempt = self._search, self._search.attempt(self._task)
-        if not attempt.simplifies() and attempt.directly(0):
-            return search.proof(self._task)
+        if not attempt.simplifies():
+            attempt.directly(0)
+            with search.limited(_FIRST_TRY):
+                attempt.directly(2)
+            if attempt.directly(0):
+                return search.proof(self._task)
         # The hunt has its first turn before the search, and its last ones even if the search has ended.
         turns = itertools.chain([False], search.turns(self._task))
         for is_proved, level in itertools.zip_longest(turns, range(Hunt.LEVELS)):

@@ -10,6 +10,7 @@ CORPUS = Path(__file__).parent / "data" / "claims.jsonl"
 SOUNDNESS = Path(__file__).parents[2] / "benchmarks" / "soundness.py"
 CLAIMS = [claim for claim in map(json.loads, CORPUS.read_text().splitlines()) if "note" not in claim]
 
+TRAP_STEPS = 1000
 # Each is false, and tempts one rule.
 TRAPS = [
     ("x/x = 1", ""),
@@ -93,9 +94,20 @@ def test_corpus(case, decided):
 @pytest.mark.parametrize(("claim", "assume"), TRAPS)
 def test_a_trap_is_refuted_and_no_tactic_proves_it(claim, assume, decided):
     assert decided(claim, assume).verdict == "refuted"
-    finding = decided(claim, assume, steps=1000, refute=False)
-    assert finding.verdict == "undecided"
-    assert "left open" in finding.message  # the search got as far as the goals, and left one
+    assert decided(claim, assume, steps=TRAP_STEPS, refute=False).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("x/x = 1", "x != 0"),
+        ("x*log(x) < 0", "0 < x < 1"),
+        ("exp(x) >= 1 + x", ""),
+        ("abs(x) = 2", "x^2 = 4"),
+    ],
+)
+def test_the_steps_given_to_a_trap_prove_its_true_neighbours(claim, assume, decided):
+    assert decided(claim, assume, steps=TRAP_STEPS, refute=False).verdict == "proved"
 
 
 @pytest.mark.parametrize(("claim", "assume"), EDGES)

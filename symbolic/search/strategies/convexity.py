@@ -27,7 +27,7 @@ from pacverify.symbolic.algebra.catalogued import IMPLICIT
 from pacverify.symbolic.algebra.writing import product_of
 from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.proof.tree import Proof
-from pacverify.symbolic.search.strategies.guesses import fingerprint
+from pacverify.symbolic.search.strategies.guesses import fingerprint, seem_equal
 from pacverify.symbolic.search.strategies.tasks import (
     MIRRORED,
     NOUGHT,
@@ -143,6 +143,8 @@ def _reduction(task: Task, link: Link, means: Sequence[_Mean], helper: Helper) -
         return substitute(function, {name.name: value for name, value in zip(names, point, strict=True)})
 
     average = _weighted(weights, [at(point) for point in zip(*columns, strict=True)])
+    if seem_equal(average, link.left):  # it is linear
+        return None
     rest, strict = Link(average, link.relation, link.right), False
     weak: Relation = "<=" if "<" in link.relation else ">="
     if link.relation != weak and len(columns) == 1 and not helper.evident(task.about(rest)):

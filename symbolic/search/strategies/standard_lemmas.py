@@ -12,6 +12,7 @@ _MGF = "log(1 - p + p*exp(t))"
 _LEMMAS = (
     ("Pinsker's inequality", "kl(q, p) >= 2*(q - p)^2", "0 <= q <= 1; 0 <= p <= 1"),
     ("the refined Pinsker inequality", "kl(q, p) >= (q - p)^2/(2*max(q, p))", _KL),
+    ("kl is at least its Poisson limit", "kl(q, p) >= q*log(q/p) + p - q", "0 < q <= 1; 0 < p < 1"),
     ("kl is at most chi-squared", "kl(q, p) <= (q - p)^2/(p*(1 - p))", _KL),
     ("Ordentlich and Weinberger", "kl(q, p) >= log((1 - p)/p)/(1 - 2*p)*(q - p)^2", f"{_KL}; p != 1/2"),
     ("Pinsker's inequality to fourth order", "kl(q, p) >= 2*(q - p)^2 + 4/9*(q - p)^4", _KL),
