@@ -1,7 +1,8 @@
 """For 0 < r < 1 and c > 0, B_λ(r, c) has one minimiser over λ > 0: the root of g(λ) = c."""
 
-from pacverify.proofs.argument import Proof, Section, run_alone
-from pacverify.proofs.notation import B, G, in_letters
+from pacverify.proofs.argument import Section, run_alone
+from pacverify.proofs.notation import TEMPERATURES, B, G, in_letters
+from pacverify.proofs.theorem import Theorem, side_by_side
 from pacverify.symbolic import derivations
 
 SLOPE = "diff(B(λ, r, c), λ)"
@@ -15,7 +16,7 @@ PRINTED_G_SLOPE = "r*(1 - r)*(exp(λ) - 1)/(1 - r + r*exp(λ))"
 
 def unique_minimiser() -> Section:
     derived = derivations.derive()
-    proof = Proof(
+    proof = Theorem(
         "minimiser",
         "B_λ has a unique minimiser, the root of g(λ) = c",
         assume=["0 < r < 1"],
@@ -24,14 +25,14 @@ def unique_minimiser() -> Section:
     inside = "c > 0", "λ > 0"
 
     proof.show("numerator", "N(λ) is positive", "1 - exp(-c - λ*r) > 0", *inside)
-    smooth = proof.show("denominator", "D(λ) is positive", "1 - exp(-λ) > 0", "λ > 0")
-    slope = proof.show(
+    proof.show("denominator", "D(λ) is positive", "1 - exp(-λ) > 0", "λ > 0")
+    proof.show(
         "slope",
         "B′ is as SymPy derives it and as the text prints it",
         f"{SLOPE} = {in_letters(derived.slope)} = {PRINTED_SLOPE}",
         *inside,
     )
-    factor = proof.show(
+    proof.show(
         "sign-factor",
         "B′, times a positive quantity, is the derived and the printed sign factor",
         f"{SLOPE}*(1 - exp(-λ))^2*exp(c + λ*r + λ) = {in_letters(derived.sign_factor)} = {PRINTED_FACTOR}",
@@ -43,52 +44,52 @@ def unique_minimiser() -> Section:
         f"1/((1 - exp(-λ))^2*exp(c + λ*r + λ)) = {in_letters(derived.positive_factor)} > 0",
         *inside,
     )
-    g = proof.show(
+    proof.show(
         "g", "g is as derived and as printed", f"g(λ, r) = {in_letters(derived.g)} = {PRINTED_G}", "λ >= 0"
     )
-    through_g = proof.show(
+    proof.show(
         "sign-through-g",
         "The sign factor has the sign of g(λ) − c",
         f"{PRINTED_FACTOR} = exp(λ*r)*(exp(g(λ, r)) - exp(c))",
         *inside,
     )
 
-    start = proof.show("g-at-zero", "g(0) = 0", "g(0, r) = 0")
-    g_slope = proof.show(
+    proof.show("g-at-zero", "g(0) = 0", "g(0, r) = 0")
+    proof.show(
         "g-slope",
         "g′ is as derived and as printed",
         f"diff(g(λ, r), λ) = {in_letters(derived.g_slope)} = {PRINTED_G_SLOPE}",
         "λ > 0",
     )
-    rises = proof.show("g-rises", "g′ is positive", "diff(g(λ, r), λ) > 0", "λ > 0")
+    proof.show("g-rises", "g′ is positive", "diff(g(λ, r), λ) > 0", "λ > 0")
     proof.show(
         "log-asymptote",
         "log(1 + r(e^λ − 1)) − λ tends to log r",
         "limit(log(1 + r*(exp(λ) - 1)) - λ, λ, oo) = log(r)",
     )
     proof.show("g-asymptote", "g(λ) − (1 − r)λ tends to log r", "limit(g(λ, r) - (1 - r)*λ, λ, oo) = log(r)")
-    unbounded = proof.show("g-unbounded", "g tends to ∞", "limit(g(λ, r), λ, oo) = oo")
-    root = proof.conclude(
-        "one-root",
-        "g(λ) = c has exactly one positive root",
-        by="the intermediate value theorem",
-        using=[g, start, g_slope, rises, unbounded],
-    )
-
-    before = proof.show("falls-before", "B′ < 0 where g(λ) < c", f"{SLOPE} < 0", *inside, "c > g(λ, r)")
-    at = proof.show("stationary", "B′ = 0 where g(λ) = c", f"{SLOPE} = 0", "λ > 0", "c = g(λ, r)")
-    after = proof.show("rises-after", "B′ > 0 where g(λ) > c", f"{SLOPE} > 0", *inside, "c < g(λ, r)")
-    proof.conclude(
+    proof.show("g-unbounded", "g tends to ∞", "limit(g(λ, r), λ, oo) = oo")
+    proof.one_root("one-root", "g(λ, r)", "c", TEMPERATURES, "c > 0")
+    proof.show("falls-before", "B′ < 0 where g(λ) < c", f"{SLOPE} < 0", *inside, "c > g(λ, r)")
+    proof.show("stationary", "B′ = 0 where g(λ) = c", f"{SLOPE} = 0", "λ > 0", "c = g(λ, r)")
+    proof.show("rises-after", "B′ > 0 where g(λ) > c", f"{SLOPE} > 0", *inside, "c < g(λ, r)")
+    proof.show(
         "unique",
         "That root is the unique minimiser",
-        by="the mean value theorem",
-        using=[smooth, slope, factor, through_g, rises, root, before, at, after],
+        "B(λ, r, c) > B(t, r, c)",
+        "t > 0",
+        "c = g(t, r)",
+        "λ > 0",
+        "λ != t",
     )
     return proof.section()
 
 
+THEOREMS = {"minimiser": unique_minimiser}
+
+
 def check() -> list[Section]:
-    return [unique_minimiser()]
+    return side_by_side(THEOREMS.values())
 
 
 if __name__ == "__main__":

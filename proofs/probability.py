@@ -1,8 +1,7 @@
-"""The two probabilistic theorems: assumed in general, and checked exactly on small finite classes."""
+"""Each certificate's probability of failure, found exactly on small finite classes."""
 
 from fractions import Fraction
 
-from pacverify.bounds import CATALOGUE
 from pacverify.core.findings import Finding, Step, Verdict
 from pacverify.formulas.plain import parse_formula
 from pacverify.numeric.certified.intervals import as_value, bounds
@@ -10,17 +9,6 @@ from pacverify.numeric.certified.program import Program
 from pacverify.numeric.certified.rounding import decimal_bounds
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.enumeration import Problem, failure_probability
-
-THEOREMS = {
-    "pac_bayes_catoni": (
-        "Catoni's bound at a fixed λ",
-        "with probability at least 1 − δ, every posterior has R ≤ B_λ(R̂, (KL + log(1/δ))/n)",
-    ),
-    "pac_bayes_kl": (
-        "The PAC-Bayes-kl inequality",
-        "with probability at least 1 − δ, every posterior has kl(R̂, R) ≤ (KL + log(2√n/δ))/n",
-    ),
-}
 
 CERTIFICATES = {
     "kl": "pac_bayes_kl(risk, kl, n, delta)",
@@ -62,17 +50,6 @@ PROBLEMS = (
 )
 
 
-def assumed() -> list[Section]:
-    sections = []
-    for name, (title, statement) in THEOREMS.items():
-        entry = CATALOGUE[name]
-        steps = tuple(Step(f"Hypothesis: {hypothesis}") for hypothesis in entry.hypotheses)
-        message = f"{title} is cited, not proved: {statement} ({entry.citation})"
-        finding = Finding(f"assumed/{name}", Verdict.ASSUMED, message, steps=steps)
-        sections.append(Section("assumption", title, (finding,)))
-    return sections
-
-
 def covers(name: str, formula: str) -> Finding:
     """Whether a certificate fails with probability at most δ on every problem."""
     steps, doubtful = [], []
@@ -109,7 +86,7 @@ def small_samples() -> Finding:
 def check() -> list[Section]:
     findings = (*(covers(name, formula) for name, formula in CERTIFICATES.items()), small_samples())
     title = "On small classes, with every sample listed, each certificate fails with probability ≤ δ"
-    return [*assumed(), Section("cross-check", title, findings)]
+    return [Section("cross-check", title, findings)]
 
 
 if __name__ == "__main__":

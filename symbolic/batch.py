@@ -10,10 +10,11 @@ from dataclasses import replace
 from pacverify.core.findings import Verdict
 from pacverify.symbolic.claims.files import FiledClaim, located
 from pacverify.symbolic.claims.findings import ClaimFinding
-from pacverify.symbolic.claims.lemmas import with_lemmas
+from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Statement
 from pacverify.symbolic.processes.pool import Batch
-from pacverify.symbolic.prover import decide_claim
+from pacverify.symbolic.prover import decide_citing
+from pacverify.symbolic.special_cases import special_case
 
 
 def decide_all(
@@ -21,15 +22,13 @@ def decide_all(
 ) -> list[ClaimFinding]:
     """The findings, in the file's order. Each thread only waits for a worker process."""
     futures: dict[str, Future[ClaimFinding]] = {}
-    statements = {claim.id: claim.statement for claim in claims}
+    by_id = {claim.id: claim for claim in claims}
 
     def decide(claim: FiledClaim) -> ClaimFinding:
-        cited = {
-            id: statements[id] if futures[id].result().verdict == Verdict.PROVED else None
-            for id in claim.using
-        }
+        cited = filter(None, (*claim.using, claim.case_of))
+        proved = {id: by_id[id] for id in cited if futures[id].result().verdict == Verdict.PROVED}
         with located(claim.place):
-            return replace(_decided(claim, cited, timeout), path=claim.path, line=claim.line)
+            return replace(_decided(claim, proved, timeout), id=claim.id, path=claim.path, line=claim.line)
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     batch = Batch()
@@ -47,12 +46,22 @@ def decide_all(
     return [future.result() for future in futures.values()]
 
 
-def _decided(claim: FiledClaim, cited: Mapping[str, Statement | None], timeout: float) -> ClaimFinding:
+def _decided(claim: FiledClaim, proved: Mapping[str, FiledClaim], timeout: float) -> ClaimFinding:
     if claim.statement is None:
-        return ClaimFinding(claim.id, Verdict.UNDECIDED, f"it was not read: {claim.doubt}")
-    proved = {id: lemma for id, lemma in cited.items() if lemma}
-    finding = decide_claim(with_lemmas(claim.statement, proved), claim.id, timeout)
-    if finding.verdict == Verdict.UNDECIDED and (missing := [id for id in cited if id not in proved]):
+        return ClaimFinding("", Verdict.UNDECIDED, f"it was not read: {claim.doubt}")
+    lemmas = {id: lemma for id in claim.using if id in proved and (lemma := proved[id].statement)}
+
+    def decide(statement: Statement) -> ClaimFinding:
+        return decide_citing(statement, lemmas, claim.id, timeout)
+
+    if claim.case_of in proved:
+        finding = special_case(
+            proved[claim.case_of].claim, claim.claim, lambda part: decide(read_statement(part))
+        )
+    else:
+        finding = decide(claim.statement)
+    missing = [id for id in (*claim.using, claim.case_of) if id and id not in proved]
+    if missing and finding.verdict == Verdict.UNDECIDED:
         return replace(
             finding, message=f"{finding.message}; it cites {', '.join(missing)}, which is not proved"
         )

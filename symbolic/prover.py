@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -12,10 +12,13 @@ from pacverify.formulas.tree import Chain
 from pacverify.formulas.typeset import to_latex
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.findings import ClaimFinding
+from pacverify.symbolic.claims.lemmas import joined, with_lemmas
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim, Statement
 from pacverify.symbolic.processes.pool import decide_link
-from pacverify.symbolic.proof.decision import Decision
+from pacverify.symbolic.proof.decision import Decision, proved
+from pacverify.symbolic.proof.rules import TheoremRule
+from pacverify.symbolic.proof.tree import Proof
 
 MAX_SECONDS = 86_400
 _LEAST_SECONDS = 1e-3
@@ -54,6 +57,16 @@ def _listed(parts: Any) -> tuple[Any, ...]:
     return tuple(parts) if isinstance(parts, Iterable) and not isinstance(parts, str) else (parts,)
 
 
+def decide_citing(
+    statement: Statement, lemmas: Mapping[str, Statement], id: str, timeout: float
+) -> ClaimFinding:
+    """With proved statements to cite, by their labels."""
+    if labels := joined(statement, lemmas):
+        proof = Proof(TheoremRule.TRANSITIVITY, statement.links[0], arguments={"labels": ", ".join(labels)})
+        return _named(proved(proof), id, as_read(statement))
+    return decide_claim(with_lemmas(statement, lemmas), id, timeout)
+
+
 def decide_claim(statement: Statement, id: str, timeout: float) -> ClaimFinding:
     """The links of a chain share the budget, and each passes on what it did not use."""
     if not (isinstance(timeout, int | float) and 0 < timeout <= MAX_SECONDS):
@@ -75,8 +88,10 @@ def _in_every_reading(statement: Statement, index: int, seconds: float) -> tuple
     """A verdict stands only if no other fair reading of the claim could overturn it."""
     finding, used = decide_link(statement, statement.links[index], max(seconds, _LEAST_SECONDS))
     if finding.verdict == Verdict.REFUTED and statement.unread:
-        message = f"it fails if {shorten(statement.unread[0])} is arbitrary, but that notation was not read"
-        return Finding("", Verdict.UNDECIDED, f"{message}: define it, or assume what you need of it"), used
+        message = (
+            f"it fails if {shorten(statement.unread[0], 90)} is taken literally, as an arbitrary quantity"
+        )
+        return Finding("", Verdict.UNDECIDED, f"{message}: define it, or assume what you mean of it"), used
     for other in statement.others if finding.verdict != Verdict.UNDECIDED else ():
         try:
             second, more = decide_link(other, other.links[index], max(seconds - used, _LEAST_SECONDS))

@@ -109,9 +109,9 @@ def membership(point: Expr, within: Expr) -> Expr:
     return joined("and", parts or [Call("<", (point, INFINITY))])
 
 
-def integers(first: Expr, last: Expr) -> Unknown:
-    """The range of an optimum over integers. To the provers it is some set."""
-    return Unknown(INTEGERS, (first, last))
+def integers(first: Expr, last: Expr) -> Call:
+    """The range of an optimum over integers."""
+    return Call(INTEGERS, (first, last))
 
 
 def whole(point: Expr) -> Link:

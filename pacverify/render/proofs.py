@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pacverify.core.escaping import for_latex, one_line
-from pacverify.core.findings import Report, Step, Verdict
+from pacverify.core.escaping import for_pdflatex, one_line
+from pacverify.core.findings import Finding, Report, Step, Verdict
 from pacverify.render.terminal import say, tally
 from pacverify.symbolic.claims.findings import ClaimFinding
 
 _VERDICT_WIDTH = len(Verdict.UNDECIDED) + 2
-_SIGNS = {"∞": r"$\infty$", "−": "$-$", "·": r"$\cdot$", "…": r"\dots{}"}
 
 
 def show(findings: Sequence[ClaimFinding], *, listed: bool, verbose: bool) -> None:
@@ -53,17 +52,14 @@ def as_latex(findings: Sequence[ClaimFinding]) -> str:
     return "\n\n".join("\n".join(_latex_lines(finding)) for finding in findings)
 
 
-def _latex_text(text: str) -> str:
-    # pdflatex stops at a character that it has no glyph for.
-    return "".join(
-        char if char < "\u0100" else _SIGNS.get(char, f"[U+{ord(char):04X}]") for char in for_latex(text)
-    )
+def latex_lines(finding: Finding, steps: Sequence[Step]) -> Iterator[str]:
+    heading = rf"\textbf{{{for_pdflatex(finding.id)}: {finding.verdict}.}}"
+    yield rf"\par\medskip\noindent{heading} {for_pdflatex(finding.message.rstrip('.'))}."
+    yield from map(_latex_step, steps)
 
 
 def _latex_lines(finding: ClaimFinding) -> Iterator[str]:
-    heading = rf"\textbf{{{_latex_text(finding.id)}: {finding.verdict}.}}"
-    yield rf"\par\medskip\noindent{heading} {_latex_text(finding.message)}."
-    yield from map(_latex_step, finding.reading + finding.steps)
+    yield from latex_lines(finding, finding.reading + finding.steps)
     for link in finding.links:
         assert isinstance(link, ClaimFinding)
         yield from _latex_lines(link)
@@ -73,4 +69,4 @@ def _latex_step(step: Step) -> str:
     # Nested lists would stop at LaTeX's four levels.
     mathematics = f": ${step.latex}$" if step.latex else ""
     indent = rf"\hangindent={step.level + 3}em\hspace*{{{step.level + 1}em}}"
-    return rf"\par\noindent{indent}{_latex_text(step.reason)}{mathematics}"
+    return rf"\par\noindent{indent}{for_pdflatex(step.reason)}{mathematics}"

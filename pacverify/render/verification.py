@@ -1,18 +1,20 @@
-"""The verification as text: a line for each theorem, then each misprint with its right value."""
+"""The verification as text, with a line for each theorem and each misprint; or its proofs as LaTeX."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pacverify.core.escaping import for_pdflatex
 from pacverify.core.findings import Finding, Verdict
 from pacverify.proofs.argument import Section, Verification
+from pacverify.render.proofs import latex_lines
 from pacverify.render.terminal import say, tally
 
 _SOUND = (Verdict.PROVED, Verdict.CONSISTENT, Verdict.ASSUMED)
 _WORST_FIRST = (Verdict.REFUTED, Verdict.WRONG, Verdict.UNDECIDED, *reversed(_SOUND))
 _VERDICT_WIDTH = 12
 _OUTCOMES = {
-    0: "Every theorem that is not assumed is proved, and every cross-check agrees.",
+    0: "Every theorem is proved from the facts marked assumed, and no cross-check disagrees.",
     1: "The verification FAILED: see the lines marked refuted or wrong among the theorems and cross-checks.",
     3: "The verification is incomplete: see the lines marked undecided.",
 }
@@ -22,15 +24,16 @@ def show_verification(report: Verification, verbose: bool) -> None:
     examples = [section for section in report.sections if section.kind == "example"]
     others = [section for section in report.sections if section.kind != "example"]
     for section in others:
-        verdicts = {finding.verdict for finding in section.findings}
-        _line(next(verdict for verdict in _WORST_FIRST if verdict in verdicts), _headline(section))
+        _line(_verdict(section), _headline(section))
         _show([f for f in section.findings if verbose or f.verdict not in _SOUND], verbose)
 
     numbers = sum(finding.printed is not None for section in examples for finding in section.findings)
-    say()
-    say(
-        f"{numbers} printed numbers in {len(examples)} worked examples, recomputed from exact inputs:", wrap=2
-    )
+    if examples:
+        say()
+        say(
+            f"{numbers} printed numbers in {len(examples)} worked examples, recomputed from exact inputs:",
+            wrap=2,
+        )
     for section in examples:
         if shown := [
             f for f in section.findings if verbose or f.verdict not in _SOUND or "survives" in f.details
@@ -46,8 +49,26 @@ def show_verification(report: Verification, verbose: bool) -> None:
 
 
 def _headline(section: Section) -> str:
-    arguments = dict.fromkeys(f.details["argument"] for f in section.findings if "argument" in f.details)
-    return section.title + (f" (by {' and '.join(arguments)})" if arguments else "")
+    cited = [f.message.partition(":")[0] for f in section.findings if f.verdict == Verdict.ASSUMED]
+    return section.title + (f", given {' and '.join(cited)}" if cited and section.kind == "theorem" else "")
+
+
+def _verdict(section: Section) -> Verdict:
+    verdicts = {finding.verdict for finding in section.findings}
+    if section.kind == "theorem":
+        verdicts.discard(Verdict.ASSUMED)  # the headline names them
+    return next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
+
+
+def as_latex(report: Verification) -> str:
+    """The theorems with their proofs, to include in a document that loads amsmath."""
+    lines = []
+    for section in report.sections:
+        if section.kind in ("theorem", "assumption"):
+            lines.append(rf"\subsection*{{{for_pdflatex(_headline(section))}}}")
+            for finding in section.findings:
+                lines += [*latex_lines(finding, finding.steps), ""]
+    return "\n".join(lines)
 
 
 def _line(verdict: Verdict, text: str, indent: int = 0) -> None:

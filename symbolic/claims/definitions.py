@@ -143,7 +143,7 @@ def _is_notation(call: Call) -> bool:
     counts = {"KL": 2, "not": 1, **{name: len(parameters) for name, parameters in LAWS.items()}}
     if counts.get(call.function, len(call.arguments)) != len(call.arguments):
         raise FormulaError(f"{call.function} takes {counts[call.function]} argument(s)", call.span)
-    is_declared = call.function in ("independent", "iid", "constant", "random", "tuple")
+    is_declared = call.function in ("independent", "iid", "constant", "random", "tuple", "integers")
     return call.function in ABOUT_LAWS or call.function.startswith("~") or is_declared
 
 

@@ -18,7 +18,7 @@ from pacverify.symbolic.claims.statement import Claim, Statement
 
 VERSION = 2
 MAX_BYTES = 20_000_000
-_KEYS = ("id", "assume", "define", "claim", "using", "version", "truth", "kind", "witness", "note")
+_KEYS = ("id", "assume", "define", "claim", "using", "case_of", "version", "truth", "kind", "witness", "note")
 _SHARED = ("version", "assume", "define")
 _TABLES = ("claims", "claim")
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*claims?[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
@@ -33,11 +33,13 @@ class FiledClaim(NamedTuple):
     """`statement` is None where the claim has two readings, and `doubt` then says why."""
 
     id: str
-    statement: Statement | None
-    doubt: str
+    claim: Claim
     using: tuple[str, ...]
-    path: str
-    line: int | None
+    case_of: str  # the id of the claim whose special case this is
+    path: str = ""
+    line: int | None = None
+    statement: Statement | None = None
+    doubt: str = ""
 
     @property
     def place(self) -> str:
@@ -63,19 +65,19 @@ def read_claims(path: str) -> ClaimFile:
     claims: dict[str, FiledClaim] = {}
     for number, (line, record) in enumerate(records, 1):
         with located(f"{path}:{line}" if line else f"{path}: claim {number}"):
-            id, claim, using = _claim(record, number, shared)
-            if id in claims:
-                raise InputError(f"the id {shorten(id)!r} is used twice")
-            for cited in using:
+            filed = _claim(record, number, shared)._replace(path=path, line=line)
+            if filed.id in claims:
+                raise InputError(f"the id {shorten(filed.id)!r} is used twice")
+            for cited in filter(None, (*filed.using, filed.case_of)):
                 if cited not in claims:
                     raise InputError(
-                        f"using: no earlier claim has the id {shorten(cited)!r}{suggestion(cited, claims)}"
+                        f"no earlier claim has the id {shorten(cited)!r}{suggestion(cited, claims)}"
                     )
             try:
-                claims[id] = FiledClaim(id, read_statement(claim), "", using, path, line)
+                claims[filed.id] = filed._replace(statement=read_statement(filed.claim))
             except DoubtError as error:
                 # An earlier release read it in some way, and a stored file must still open.
-                claims[id] = FiledClaim(id, None, error.cause, using, path, line)
+                claims[filed.id] = filed._replace(doubt=error.cause)
     if not claims:
         raise InputError(f"{path}: holds no claim")
     return ClaimFile(list(claims.values()), file.notes)
@@ -173,7 +175,7 @@ def _check_keys(record: dict[str, Any], known: tuple[str, ...]) -> None:
             raise InputError(f"unknown key {shorten(key)!r}{hint}")
 
 
-def _claim(record: Any, number: int, shared: Claim) -> tuple[str, Claim, tuple[str, ...]]:
+def _claim(record: Any, number: int, shared: Claim) -> FiledClaim:
     if not isinstance(record, dict):
         raise InputError("expected an object with the keys id, assume, define and claim")
     record = _keyed(list(record.items()))
@@ -189,9 +191,9 @@ def _claim(record: Any, number: int, shared: Claim) -> tuple[str, Claim, tuple[s
             "a backslash was read as an escape: write LaTeX between single quotes in TOML, and double each "
             "backslash in JSON"
         )
-    using = record.get("using")
-    cited = [str(each) if type(each) is int else each for each in using] if isinstance(using, list) else using
-    return str(id), claim, _texts({"using": cited}, "using")
+    if not isinstance(case_of := record.get("case_of", ""), str):
+        raise InputError("case_of must be the id of an earlier claim, as text")
+    return FiledClaim(str(id), claim, _texts(record, "using"), case_of)
 
 
 def _texts(record: dict[str, Any], key: str) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import whole
+from pacverify.formulas.roles import Roles
 from pacverify.formulas.tree import Link, Name, Relation, free_names
 from pacverify.symbolic.claims.statement import General, Statement
 
@@ -39,6 +40,7 @@ def _as_premises(label: str, lemma: Statement, user: Statement) -> Iterator[Gene
     if not fits(lemma, user):
         raise InputError(f"{label} assumes something of a function or a law that this claim does not")
     fixed = {name for _, law in lemma.distributed for name in free_names(law)}
+    fixed |= Roles.of(side for link in lemma.links for side in link[::2]).sets  # one may be the whole space
     for each in lemma.general:
         names = {name for link in (each.link, *each.guards) for name in link.variables}
         fixed |= set() if each.label else names - set(each.variables)
@@ -59,3 +61,30 @@ def _end_to_end(links: tuple[Link, ...]) -> list[Link]:
         if links[1:] and signs <= set(order):
             return [Link(links[0].left, max(signs, key=order.index), links[-1].right)]
     return []
+
+
+def joined(statement: Statement, proved: Mapping[str, Statement]) -> list[str]:
+    """The labels of lemmas whose links, as they are written, lead from one side of the claim to the other.
+
+    None of them may assume more than the claim does, and one must assume just as much, which shows that the
+    claim's assumptions can hold.
+    """
+    own = _assumed(statement)
+    usable = {label: lemma for label, lemma in proved.items() if _assumed(lemma) <= own}
+    if statement.others or statement.links[1:] or own not in map(_assumed, usable.values()):
+        return []
+    waiting = [(label, link) for label, lemma in usable.items() for link in lemma.links]
+    path: list[tuple[str, Link]] = []
+    (goal,) = statement.links
+    reached = goal.left
+    while reached != goal.right and (step := next((s for s in waiting if s[1].left == reached), None)):
+        waiting.remove(step)
+        path.append(step)
+        reached = step[1].right
+    links = tuple(link for _, link in path)
+    return list(dict.fromkeys(label for label, _ in path)) * (goal in (*links, *_end_to_end(links)))
+
+
+def _assumed(statement: Statement) -> set[object]:
+    kinds = (statement.hypotheses, statement.integers, *_standing(statement))
+    return {(kind, each) for kind, group in enumerate(kinds) for each in group}

@@ -27,12 +27,23 @@ _HEAD = re.compile(
 )
 _MEMBERSHIP = re.compile(r"\\in\b|∈|\sin\b")
 # The scopes that books do not agree on.
-_TRIED_BOTH = (Ambiguity.WIDE_BODY, Ambiguity.SHORT_BODY, Ambiguity.OUTER_POWER)
+_TRIED_BOTH = (
+    Ambiguity.WIDE_BODY,
+    Ambiguity.SHORT_BODY,
+    Ambiguity.OUTER_POWER,
+    Ambiguity.MEAN_OF_POWER,
+    Ambiguity.INNER_POWER,
+)
 
 
 def read_statement(claim: Claim) -> Statement:
     """Raises InputError for anything that is not a well-formed claim."""
     return in_every_reading(partial(_read, _Texts(claim)))
+
+
+def read_definitions(claim: Claim) -> list[ClaimPart]:
+    texts = _Texts(claim)
+    return [part for part in texts.parse(texts.reading()) if part.kind == "define"]
 
 
 def _read(texts: _Texts, choices: Choices) -> Statement:
@@ -42,11 +53,7 @@ def _read(texts: _Texts, choices: Choices) -> Statement:
         reading = replace(texts.reading(), factors=_factors(parts, reading, choices))
         parts = texts.parse(reading)
     met = [each for each in _TRIED_BOTH if each in reading.met]
-    if unusual := [
-        e
-        for e in met
-        if choices.pick(f"use brackets to show whether you mean {e.value}", ("", f"we read {e.value}"))
-    ]:
+    if unusual := [e for e in met if choices.pick("add brackets to settle it", ("", f"we read {e.value}"))]:
         reading = replace(texts.reading(), factors=reading.factors, unusual=frozenset(unusual))
         parts = texts.parse(reading)
     refuse_misreadings(parts, reading)

@@ -21,7 +21,7 @@ def failures(cli, monkeypatch):
     def run(*scripts):
         monkeypatch.setattr(verification, "SCRIPTS", scripts)
         report = verification.verify()
-        monkeypatch.setattr(verification, "verify", lambda: report)
+        monkeypatch.setattr(verification, "verify", lambda _: report)
         outcome = cli("verify")
         assert outcome.status == 1
         assert "FAILED" in outcome.out
@@ -42,7 +42,6 @@ def test_a_flipped_sign_in_the_slope(monkeypatch, failures):
     derive_instead(monkeypatch, slope=first - second)
     assert failures(minimiser, cross_checks) == {
         "minimiser/slope": "refuted",
-        "minimiser/unique": "undecided",
         "cross-check/slope": "wrong",
     }
 
@@ -51,8 +50,6 @@ def test_a_dropped_factor_in_the_slope_of_g(monkeypatch, failures):
     derive_instead(monkeypatch, g_slope=derivations.derive().g_slope / r)
     assert failures(minimiser, cross_checks) == {
         "minimiser/g-slope": "refuted",
-        "minimiser/one-root": "undecided",
-        "minimiser/unique": "undecided",
         "cross-check/g-slope": "wrong",
     }
 

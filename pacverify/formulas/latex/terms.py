@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeGuard
 
 from pacverify.core.errors import FormulaError, Span
-from pacverify.formulas.latex.applications import applied
+from pacverify.formulas.latex.applications import applied, is_simple
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.random_terms import without_means
-from pacverify.formulas.tree import Binary, Expr, Name, Negate, Number, Operator
+from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, Operator
 
 
 @dataclass(slots=True)
@@ -149,8 +149,10 @@ class _Term:
             span = Span(head.span.start, item.span.end)
             if item.after is None:
                 return head.apply(item.parts, span)
-            if not self.reading.takes(Ambiguity.INNER_POWER):
-                return item.after(head.apply(item.parts, span))
+            outside = item.after(head.apply(item.parts, span))
+            may_be_inside = self.reading.document or self.reading.paper or _is_logarithm_to_a_name(outside)
+            if not (may_be_inside and self.reading.takes(Ambiguity.INNER_POWER)):
+                return outside
             argument = item.value
         else:
             argument = self.product() if head.binder else self._bare_argument()
@@ -164,11 +166,7 @@ class _Term:
             whole = head.apply(
                 (replace(first, after=None, shape="other").value,), Span(head.span.start, first.span.end)
             )
-            # Nobody brackets a lone name to raise it to a power.
-            if first.after and (
-                (isinstance(first.parts[0], Name) and not self.reading.paper)
-                or (not takes(Ambiguity.MEAN_OF_POWER) if is_closed else takes(Ambiguity.OUTER_POWER))
-            ):
+            if first.after and self._power_is_outside(head, first, is_closed):
                 self.index += 1
                 return first.after(whole)
         body = (
@@ -190,6 +188,15 @@ class _Term:
         if self.index == start + 1 and is_closed and isinstance(first, Factor) and not first.after:
             return whole
         return head.apply((body,), Span(head.span.start, end))
+
+    def _power_is_outside(self, head: Head, bracket: Factor, is_closed: bool) -> bool:
+        """Nobody brackets a lone name to raise it to a power, but E_ρ[f/g]^λ may be a mean of powers."""
+        inner, reading = bracket.parts[0], self.reading
+        if is_closed:
+            is_sum = isinstance(inner, Binary) and inner.operator in "+-"
+            is_plain = not reading.paper and (is_simple(inner) or not (head.variables or is_sum))
+            return is_plain or not reading.takes(Ambiguity.MEAN_OF_POWER)
+        return (isinstance(inner, Name) and not reading.paper) or reading.takes(Ambiguity.OUTER_POWER)
 
     def _holds(self, head: Head, node: Expr) -> bool:
         """Whether a factor may depend on what the binder binds. Under a bare mean, capitals may."""
@@ -219,6 +226,12 @@ def is_loose(node: Expr, operators: str) -> TypeGuard[Binary]:
     if not (isinstance(node, Binary) and node.operator in operators and node.left.span and node.right.span):
         return False
     return node.span == Span(node.left.span.start, node.right.span.end)
+
+
+def _is_logarithm_to_a_name(node: Expr) -> bool:
+    """ln(x)² is a square, but log(2πe)ⁿ may be the logarithm of a power."""
+    base = node.left if isinstance(node, Binary) and not isinstance(node.right, Number) else None
+    return isinstance(base, Call) and base.function.startswith(("log", "ln"))
 
 
 def _start(item: Item) -> int:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pacverify.core.errors import FormulaError
 from pacverify.formulas import events
+from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.random_terms import COMPARISONS, indicator, is_event
 from pacverify.formulas.tree import Binary, Binder, Call, Expr, Link, Name, Unknown, free_names
 from pacverify.symbolic.claims.choices import Choices
@@ -32,6 +33,9 @@ class Assumptions:
     independent: list[tuple[Expr, ...]] = field(default_factory=list)
     identical: list[Expr] = field(default_factory=list)
     declared: dict[str, bool] = field(default_factory=dict)  # whether a name was said to be random
+    listed: dict[str, tuple[Expr, Expr]] = field(
+        default_factory=dict
+    )  # the first and last index of X₁, …, Xₙ
 
     def add(self, clause: Expr, source: int) -> None:
         name, parts = (clause.function, clause.arguments) if isinstance(clause, Call) else ("", ())
@@ -41,6 +45,10 @@ class Assumptions:
             members = _members(parts[0] if name == "~iid" else Call("tuple", parts))
             if len(members) == 1 and not (isinstance(members[0], Unknown) and members[0].indices):
                 raise FormulaError("name two or more, or a family whose index the claim binds", clause.span)
+            if members[1:] and any(isinstance(m, Unknown) and free_names(m) for m in members):
+                raise DoubtError(
+                    "independence of several families is not read: name one, or two members", clause.span
+                )
             if name == "iid" and members[1:]:
                 raise FormulaError("iid is read of a family, as in X_i or X_1, …, X_n", clause.span)
             self.independent.append(members)
@@ -208,3 +216,16 @@ def _as_event(clause: Expr, choices: Choices) -> Expr:
 
 def _holds_zero(numbers: Expr) -> bool:
     return isinstance(numbers, Call) and numbers.function != "()" and numbers.arguments[0] == events.ZERO
+
+
+def listed_families(clauses: Sequence[Expr]) -> dict[str, tuple[Expr, Expr]]:
+    """The first and last index of each family that an assumption writes with dots."""
+    found: dict[str, tuple[Expr, Expr]] = {}
+    for items in (clauses, *(clause.arguments for clause in clauses if isinstance(clause, Call))):
+        if _DOTS in items and isinstance(first := items[0], Unknown):
+            last = items[-1].arguments[0] if isinstance(items[-1], Call) else items[-1]
+            found[first.name] = (
+                first.arguments[0],
+                last.arguments[0] if isinstance(last, Unknown) else events.INFINITY,
+            )
+    return found

@@ -42,6 +42,7 @@ def with_ranges(root: Expr, roles: Roles, reading: Reading) -> Expr:
         if not (isinstance(node, Binder) and node.kind in _OPTIMA and not node.variables[1:]):
             return node
         if not node.arguments and node.variable in roles.numbers and not (reading.paper or _is_index(node)):
+            reading.unread[f"the range of {node.variable}"] = None
             return replace(node, arguments=(MINUS_INFINITY, INFINITY), span=_UNSAID)
         if node.arguments[1:] and node.mark[:1] == "[" and (_is_index(node) or node.variable in "ijkmn"):
             last = node.arguments[1]
@@ -49,10 +50,7 @@ def with_ranges(root: Expr, roles: Roles, reading: Reading) -> Expr:
             return replace(node, arguments=(integers(node.arguments[0], last),), mark="")
         return node
 
-    result = fold(root, combine)
-    if any(isinstance(node, Unknown) and node.name == INTEGERS for node in walk(result)):
-        reading.unread["an optimum over integers"] = None
-    return result
+    return fold(root, combine)
 
 
 def _is_index(binder: Binder) -> bool:
@@ -68,7 +66,7 @@ def _without_extreme(comparison: Call) -> Expr:
         if isinstance(extreme, Binder) and extreme.kind in _OPTIMA and extreme.arguments
         else level
     )
-    if not (isinstance(extreme, Binder) and isinstance(within, Unknown) and within.name == INTEGERS):
+    if not (isinstance(extreme, Binder) and isinstance(within, Call) and within.function == INTEGERS):
         return comparison
     if extreme.variable in free_names(level) or within.arguments[1] == INFINITY:
         return comparison

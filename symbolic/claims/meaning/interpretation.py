@@ -18,13 +18,14 @@ from pacverify.formulas.typeset import to_latex
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.definitions import Definitions
-from pacverify.symbolic.claims.meaning.assumptions import Assumptions, completed
+from pacverify.symbolic.claims.meaning.assumptions import Assumptions, completed, listed_families
 from pacverify.symbolic.claims.meaning.bound_names import (
     check_ranges,
     held_constant,
     real_counts,
     with_ranges,
 )
+from pacverify.symbolic.claims.meaning.conventions import refuse_hidden_meanings, unstated
 from pacverify.symbolic.claims.meaning.generality import generalised
 from pacverify.symbolic.claims.meaning.names import named
 from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
@@ -58,7 +59,11 @@ def interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> Sta
 def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> Statement:
     with within("claim", parts[0].source):
         _check_chain(parts[0])
-    parts = [_completed(part, choices) for part in named(parts, reading)]
+    parts = named(parts, reading)
+    listed = {
+        name: ends for p in parts if p.kind == "assume" for name, ends in listed_families(p.trees).items()
+    }
+    parts = [_completed(part, choices) for part in parts]
     roles = Roles.of(trees_of(parts))
     parts = [part.map(lambda tree: with_ranges(tree, roles, reading)) for part in parts]
     if reading.paper:
@@ -66,20 +71,23 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
     shown = [step for part in parts[1:] if not reading.paper for step in _as_read(part)]
     definitions = Definitions.of([part for part in parts if part.kind == "define"])
     claim, *assume = (part.map(definitions.expand) for part in parts if part.kind != "define")
-    assumed = Assumptions()
+    assumed = Assumptions(listed=listed)
     for number, part in enumerate(assume):
         with within("assume", part.source):
             for clause in part.trees:
                 assumed.add(clause, number)
     roles = Roles.of(trees_of([claim, *assume]))
     if counts := real_counts(claim.trees, assumed):
-        listed = ", ".join(counts)
-        if reading.paper or choices.pick(f"assume {listed} in Z", ("", f"{listed} is whole")):
+        names = ", ".join(counts)
+        if reading.paper or choices.pick(f"assume {names} in Z", ("", f"{names} is whole")):
             assumed.integers.update(counts)
         else:
-            shown.append(_remark(f"{listed} counts something, yet need not be whole: assume {listed} in Z"))
+            shown.append(_remark(f"{names} counts something, yet need not be whole: assume {names} in Z"))
     with within("claim", claim.source):
         check_ranges(claim.trees, assumed, reading)
+        if not reading.paper:
+            refuse_hidden_meanings(claim.trees, assumed)
+            reading.unread |= dict.fromkeys(unstated(claim.trees, assumed, reading))
         shown += [_remark(words) for words in held_constant(claim, assumed, reading)]
     if reading.paper:
         assumed.declared |= dict.fromkeys(
@@ -88,6 +96,8 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
     random = random_names(claim.trees, assumed, roles.laws | roles.sets, choices, guess=not reading.paper)
     claim, assumed = claim.map(lambda side: with_outcomes(side, random)), _with_outcomes(assumed, random)
     relations = [generalised(each, assumed, claim.trees, roles.laws, choices) for each in assumed.relations]
+    if any(len(new.guards) < len(old.guards) for new, old in zip(relations, assumed.relations, strict=True)):
+        shown.append(_remark("the one set that is named is taken to be the whole space"))
     statement = Statement(
         Chain(parts[0].trees, parts[0].relations),
         tuple(Chain(claim.trees, claim.relations).links()),

@@ -30,6 +30,7 @@ from pacverify.formulas.tree import (
     fold,
     free_names,
     fresh_name,
+    substitute,
     with_children,
 )
 from pacverify.formulas.unparse import unparse
@@ -50,6 +51,7 @@ _ARBITRARY_LAW = re.compile(r"(?:[PQDpq]|rho|pi|mu|nu)(?:_\w*)?'*")
 
 def named(parts: list[ClaimPart], reading: Reading) -> list[ClaimPart]:
     """The parts with every name in its role. Notation that stays arbitrary is added to `reading.unread`."""
+    parts = _with_named_laws(parts, reading)
     assumed = {_head(node) for part in parts if part.kind == "assume" for node in part.nodes}
     parts = _rewritten(parts, partial(_with_unknown_functions, reading, assumed))
     _refuse_products([part for part in parts if not part.is_latex], Roles.of(trees_of(parts)), assumed)
@@ -64,6 +66,33 @@ def named(parts: list[ClaimPart], reading: Reading) -> list[ClaimPart]:
     }
     values = roles.points | bound | (parameters - roles.numbers)
     return _rewritten(parts, partial(_with_values_applied, reading, roles, values))
+
+
+def _with_named_laws(parts: list[ClaimPart], reading: Reading) -> list[ClaimPart]:
+    """Q = N(μ, 1), whether assumed or defined, puts that law for Q."""
+    laws: dict[str, Expr] = {}
+    kept, known = [], Roles.of(trees_of(parts)).laws
+    for part in parts:
+        first = part.trees[0] if len(part.trees) == 1 else None
+        sides = first.arguments if isinstance(first, Call) and first.function == "=" else part.trees
+        law = (
+            sides[1]
+            if part.kind != "claim" and len(sides) == 2 and isinstance(sides[0], Name | Constant)
+            else None
+        )
+        is_law = (
+            isinstance(law, Call | Unknown)
+            and (_head(law), len(law.arguments)) in _LAWS
+            and _head(law) != "N"
+        )
+        is_law |= isinstance(law, Name) and {law.name, _head(sides[0])} <= known - {"p", "q"}  # Q = P
+        if law and is_law and _head(law) not in reading.functions:
+            if isinstance(sides[0], Constant):
+                raise DoubtError("write this law in the place of π", sides[0].span, part.source)
+            laws[_head(sides[0])] = law
+            part = part._replace(kind="assume", trees=(), relations=())
+        kept.append(part)
+    return [part.map(lambda tree: substitute(tree, laws)) for part in kept] if laws else parts
 
 
 def _rewritten(parts: list[ClaimPart], change: Callable[[Expr], Expr]) -> list[ClaimPart]:
@@ -217,6 +246,10 @@ def _doubted(reading: Reading, node: Expr, cause: str) -> Expr:
     return opaque(unparse(node), free_names(node), node.span)
 
 
+def _is_set(node: Expr, roles: Roles) -> bool:
+    return _head(node) in roles.sets or (isinstance(node, Name) and node.name.endswith("_cal"))
+
+
 def _with_values_applied(reading: Reading, roles: Roles, values: frozenset[str], node: Expr) -> Expr:
     """ρ(h) is a law's mass, h(x) and S_i apply what is itself drawn, and |H| counts a set."""
     if isinstance(node, Unknown) and node.name not in reading.functions:
@@ -228,7 +261,7 @@ def _with_values_applied(reading: Reading, roles: Roles, values: frozenset[str],
             reading.unread[unparse(node)] = None  # some probability
     if isinstance(node, Call) and node.function == "holds" and "_bar" in _head(node.arguments[0]):
         reading.unread[f"the bar of {_head(node.arguments[0])}"] = None  # perhaps a complement
-    if isinstance(node, Call) and node.function == "abs" and _head(node.arguments[0]) in roles.sets:
+    if isinstance(node, Call) and node.function == "abs" and _is_set(node.arguments[0], roles):
         name = fresh_name("h", free_names(node))
         return Binder("sum", (name,), ONE, node.arguments, span=node.span)
     return node

@@ -24,6 +24,7 @@ from pacverify.formulas.tree import (
 )
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import Assumptions
+from pacverify.symbolic.claims.meaning.conventions import ESTIMATE
 
 _USUALLY_RANDOM = frozenset({"X", "Y", "Z", "W", "U", "V", "S", "A", "B"})
 _OFTEN_RANDOM = frozenset({"x", "y", "z", "xi"})
@@ -80,7 +81,8 @@ def random_names(
             status |= dict.fromkeys(_without_a_capital(mean, names, status, outside, choices), True)
     for name in [name for names in contents for name in names]:
         if name not in status:
-            decide(name, False, name in outside or _letter(name) not in _OFTEN_RANDOM)
+            is_sure = name in outside or _letter(name) not in _OFTEN_RANDOM
+            decide(name, False, is_sure and not ESTIMATE.fullmatch(name))
     for link in [each.link for each in assumed.relations] * 2:
         for name in _tied_to_chance(link, status):
             if name not in outside and name not in bound:

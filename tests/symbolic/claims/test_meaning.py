@@ -83,6 +83,9 @@ def test_what_holds_for_every_value(text, variables, guards, others):
         (r"\prod_{i=1}^3 x_i/2 = 1", "reaching over"),
         (r"n \ge 1; n \in \mathbb{N}", "0 does not belong"),
         ("k < oo; k in [0, oo]", "k = oo"),
+        (r"\mathbb{E}[X\hat\theta] = \hat\theta\mathbb{E}[X]", "theta_hat is random"),
+        (r"\mathbb{E}_{h\sim\pi}[f(h)/2]^2 \ge 0", "mean of the square"),
+        (r"\log(2x)^n \ge 0", "ln(2^3)"),
         ("xi(n) <= 2*sqrt(n); n >= 1", "n is whole"),
         (r"\sum_{i=1}^n 1 = n", "n is whole"),
     ],
@@ -104,6 +107,12 @@ def test_a_second_reading_is_kept(text, other):
         (r"\sup_t (t - t^2) = 0; t > 1", "does not reach"),
         (r"\mathbb{E}_{S}[\hat L(h)] = \hat L(h)", "depends on S"),
         (r"\mathrm{kl}(\rho\|\pi) \ge 0", "write KL"),
+        (r"\operatorname{Var}(\sum_{i=1}^3 X_i) \ge 0; X_i \perp Y", "several families"),
+        (r"\sum_{i=1}^3 x_i \ge 0; x_1, \dots, x_2 \ge 0", "may lie outside"),
+        (r"\mathbb{E}_{S\sim D}[r(\hat h, S)] \ge 0", "depends on the sample"),
+        (r"\mathbb{E}_{S\sim D^2}\sum_{z\in S} f(z) \ge 0", "no set"),
+        (r"\mathbb{E}_{S\sim D}[f(S)\hat L(h)] \ge 0", "depends on the sample"),
+        (r"\mathbb{E}^2[X] \ge 0", "not read"),
         (r"\mathrm{KL}(\rho/2 + \pi/2\|\pi) \ge 0", "mixture"),
     ],
 )
@@ -124,6 +133,35 @@ def test_a_doubtful_assumption_is_refused(assumption):
 )
 def test_notation_that_is_left_arbitrary_is_recorded(text):
     assert read(text).unread
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x_1 + x_2 >= 0; x_i >= 0",
+        "H(X, Y) <= H(X) + H(Y)",
+        "E[L(h), h ~ rho] = L(rho)",
+        "sum(x_i, i, 1, 3) >= 0; x >= 0",
+        "Pr[X >= t] <= exp(-t^2/2); E[exp(s*X)] <= exp(s^2/2)",
+        r"\mathbb{E}_X[f(X)] = \mathbb{E}_{X\sim P}[f(X)]",
+        r"\mathrm{KL}(\delta_h\|\pi) \ge 1",
+        "E[X] = sum(x*Pr[X = x], x, A)",
+    ],
+)
+def test_what_the_field_reads_into_a_claim_keeps_it_from_being_refuted(text):
+    assert read(text).unread
+
+
+def test_a_family_with_dots_serves_a_sum_over_its_range():
+    statement = read(r"\sum_{i=1}^n x_i \ge x_1; x_1, \dots, x_n \ge 0 \text{ a.s.}; n \in \mathbb{Z}")
+    assert [each.variables for each in statement.general] == [("index",)]
+
+
+def test_a_law_may_be_given_a_name():
+    assert (
+        read(r"\mathrm{KL}(Q\|Q) = 0; Q = \mathcal{N}(0, 1)").links
+        == read("KL(Normal(0, 1), Normal(0, 1)) = 0").links
+    )
 
 
 def test_a_partial_derivative_says_what_it_holds_constant():

@@ -31,6 +31,7 @@ _LOGICAL = ("RELATION", "MEMBER", "LOGIC", "QUANTIFIER")
 _MARKS = {"\\geq": ">=", "\\ge": ">=", "≥": ">=", "\\ast": "*", "\\star": "*"}
 _MARK = re.compile(r"\\geq?|≥|\\ast|\\star|[-+*>0-9A-Za-z]")
 _IID = re.compile(r"(are )?(i\.? ?i\.? ?d\.?|independent and identically distributed)", re.IGNORECASE)
+_SURELY = re.compile(r"a\.s\.?|almost surely")
 _INDEPENDENT = re.compile(r"(are )?(mutually )?(independent|indep\.?)", re.IGNORECASE)
 
 
@@ -116,6 +117,8 @@ class Conditions(ABC):
         if (index := find(tokens, "QUANTIFIER")) is not None:
             return [self._quantified(tokens, index)]
         if tokens[-1].type == "TEXT" and len(tokens) > 1:
+            if _SURELY.fullmatch(tokens[-1].value):
+                return self.clauses(tokens[:-1])
             for word, pattern in (("iid", _IID), ("independent", _INDEPENDENT)):
                 if pattern.fullmatch(tokens[-1].value):
                     names = split(tokens[:-1], lambda t: is_comma(t) or t.value == "and")
