@@ -13,7 +13,7 @@ from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.random_terms import COMPARISONS, is_bare
 from pacverify.formulas.roles import Roles, placed
-from pacverify.formulas.tree import Binder, Call, Constant, Expr, Name, Unknown, free_names, walk
+from pacverify.formulas.tree import Binary, Binder, Call, Constant, Expr, Name, Unknown, free_names, walk
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.meaning.assumptions import Assumptions
 
@@ -34,6 +34,8 @@ def unstated(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) -> I
         is_family = all(use.indices for use in uses)
         if name in roles.numbers and (not is_family or name[0].isupper() or name not in own.numbers):
             yield f"{name}, which stands both alone and with an argument,"
+        elif name in ("O", "o", "O_cal", "O_tilde", "Omega", "Theta"):
+            yield f"{name}(…), perhaps an order of growth,"
         elif name in ("H", "I") and all(point[:1].isupper() for point in points):
             yield f"{name}(…), perhaps an entropy or an information,"
         elif name in ("pi", "rho", "Q") or (
@@ -48,6 +50,12 @@ def unstated(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) -> I
         if len({other.arguments for other in means}) > 1 or mentioned.intersection(mean.variables):
             yield f"the law of {', '.join(mean.variables)}"
     yield from _parameters(claim, assumed)
+    if (
+        0
+        < nodes.count(Name("T"))
+        == sum(isinstance(n, Binary) and n.operator == "^" and n.right == Name("T") for n in nodes)
+    ):
+        yield "the power T, perhaps a transpose,"
     yield from _other_members(claim, said, reading)
     for total in [
         node for node in nodes if isinstance(node, Binder) and node.kind == "sum" and len(node.arguments) == 1
@@ -113,7 +121,7 @@ def refuse_hidden_meanings(claim: Sequence[Expr], assumed: Assumptions) -> None:
         allowed = {*ends, *map(Name, indices - others)}
         for node in nodes:
             if isinstance(node, Unknown) and node.name == family and node.arguments[0] not in allowed:
-                cause = f"{family} is listed from {unparse(ends[0])} to {unparse(ends[1])}, and this may lie outside"
+                cause = f"{family} is listed from {' to '.join(map(unparse, ends))}, and this may lie outside"
                 raise DoubtError(f"{cause}: write the assumption for every {family}_i", node.span)
 
 
