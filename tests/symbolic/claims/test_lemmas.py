@@ -15,7 +15,7 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def decided(cli, path):
-    outcome = cli("prove", path, "--format", "json", "--timeout", 600)
+    outcome = cli("prove", path, "--format", "json", "--timeout", 100)
     return {finding["id"]: finding["verdict"] for finding in json.loads(outcome.out)["findings"]}
 
 
@@ -69,6 +69,6 @@ def test_a_lemma_about_a_function_needs_the_same_assumption():
     ],
 )
 def test_a_bad_citation_is_refused(cli, tmp_path, claims, said):
-    outcome = cli("prove", written(tmp_path, *claims), "--timeout", 600)
+    outcome = cli("prove", written(tmp_path, *claims), "--timeout", 100)
     assert outcome.status == 2
     assert said in outcome.err
