@@ -1,0 +1,27 @@
+"""Claims that once got a wrong verdict, most of them by being read otherwise than they were meant."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from pacverify import prove
+from pacverify.core.errors import InputError
+
+CASES = list(map(json.loads, (Path(__file__).parent / "data" / "once_wrong.jsonl").read_text().splitlines()))
+# The reasons for no verdict that a lack of time cannot give.
+DOUBTS = ("two readings", "was not read")
+
+
+def outcome(case):
+    try:
+        finding = prove(case["claim"], assume=case["assume"], timeout=60)
+    except InputError:
+        return "questioned"
+    is_doubt = finding.verdict == "undecided" and any(doubt in finding.message for doubt in DOUBTS)
+    return "questioned" if is_doubt else finding.verdict
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
+def test_a_claim_gets_the_right_verdict_or_a_question(case):
+    assert outcome(case) in ("proved" if case["truth"] else "refuted", "questioned")
