@@ -10,7 +10,7 @@ from pacverify.core.errors import InputError
 
 CASES = list(map(json.loads, (Path(__file__).parent / "data" / "once_wrong.jsonl").read_text().splitlines()))
 # The reasons for no verdict that a lack of time cannot give.
-DOUBTS = ("two readings", "was not read")
+DOUBTS = ("two readings", "taken literally")
 
 
 def outcome(case):

@@ -49,6 +49,7 @@ def unstated(claim: Sequence[Expr], assumed: Assumptions, reading: Reading) -> I
     for mean in [mean for mean in means if unparse(mean.arguments[0]).startswith("law_of_")]:
         if len({other.arguments for other in means}) > 1 or mentioned.intersection(mean.variables):
             yield f"the law of {', '.join(mean.variables)}"
+    yield from (f"{name}, which is both a law and a set," for name in sorted(roles.laws & roles.sets))
     yield from _parameters(claim, assumed)
     if (
         0

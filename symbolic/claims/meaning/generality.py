@@ -115,7 +115,7 @@ def _shares_a_place(link: Link, names: list[str]) -> bool:
 
 
 def _without_the_only_set(guards: list[Link], assumed: Assumptions, claim: Sequence[Expr]) -> list[Link]:
-    """If only one set is ever named, and the claim has no point of its own, everything lies in that set."""
+    """If only H is ever named, and the claim has no point of its own, then every h lies in H."""
     sides = [
         *claim,
         *(side for each in assumed.relations for link in (each.link, *each.guards) for side in link[::2]),
@@ -128,8 +128,18 @@ def _without_the_only_set(guards: list[Link], assumed: Assumptions, claim: Seque
     free = {name for side in claim for name in free_names(side)}
     has_points = any(not isinstance(p, Name) or p.name in free for node in unknowns for p in node.arguments)
     return [
-        guard for guard in guards if len(sets) != 1 or has_points or not any(map(_names_a_set, guard.nodes))
+        guard for guard in guards if len(sets) != 1 or has_points or not any(map(_is_its_space, guard.nodes))
     ]
+
+
+def _is_its_space(node: Expr) -> bool:
+    """h ∈ H, where the set is named for the letter."""
+    names = (
+        [getattr(part, "name", "") for part in node.arguments]
+        if isinstance(node, Call) and node.function == "in"
+        else []
+    )
+    return all(names) and len({name.partition("_")[0].lower() for name in names}) == 1
 
 
 def _names_a_set(node: Expr) -> bool:
