@@ -9,14 +9,14 @@ from typing import Literal
 
 from pacverify.core.findings import Finding, Report, Verdict
 
-Kind = Literal["theorem", "assumption", "cross-check", "example"]
+SectionKind = Literal["theorem", "assumption", "cross-check", "example"]
 
 
 @dataclass(frozen=True)
 class Section:
     """The findings about one theorem, one group of cross-checks or one worked example."""
 
-    kind: Kind
+    kind: SectionKind
     title: str
     findings: tuple[Finding, ...]
 

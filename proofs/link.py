@@ -2,7 +2,7 @@
 
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.notation import B, G
-from pacverify.proofs.theorem import Stretch, Theorem, side_by_side
+from pacverify.proofs.theorem import OpenRange, Theorem, side_by_side
 
 LOGITS = "L(p, r) = log(p/(1 - p)) - log(r/(1 - r))"
 
@@ -19,7 +19,7 @@ def least_bound() -> Section:
     proof.show("kl-at-r", "kl(r, r) = 0", "kl(r, r) = 0")
     proof.show("kl-rises", "kl(r, p) grows with p above r", "diff(kl(r, p), p) > 0", above)
     proof.show("kl-unbounded", "kl(r, p) tends to ∞ as p ↑ 1", 'limit(kl(r, p), p, 1, "-") = oo')
-    proof.one_root("inverse", "kl(r, p)", "c", Stretch("p", "r", "1"), "c > 0")
+    proof.one_root("inverse", "kl(r, p)", "c", OpenRange("p", "r", "1"), "c > 0")
     proof.show("positive", "logit p − logit r is positive", "L(p, r) > 0", above)
     proof.show("root", "It solves g(λ) = kl(r, p)", "g(L(p, r), r) = kl(r, p)", above)
     proof.show("value", "The bound there is p", "B(L(p, r), r, kl(r, p)) = p", above)

@@ -2,7 +2,7 @@
 
 from pacverify.bounds import CATALOGUE
 from pacverify.bounds.divergence import G_FORMULA
-from pacverify.proofs.theorem import Stretch
+from pacverify.proofs.theorem import OpenRange
 
 
 def in_letters(formula: object, risk: str = "r") -> str:
@@ -24,5 +24,5 @@ def in_letters(formula: object, risk: str = "r") -> str:
 
 
 B = f"B(λ, r, c) = {in_letters(CATALOGUE['catoni_bound'].formula)}"
-TEMPERATURES = Stretch("λ", "0", "oo")
+TEMPERATURES = OpenRange("λ", "0", "oo")
 G = f"g(λ, r) = {in_letters(G_FORMULA)}"

@@ -32,7 +32,7 @@ class TheoremStep(Finding):
     rules: tuple[Rule, ...] = ()
 
 
-class Stretch(NamedTuple):
+class OpenRange(NamedTuple):
     """A variable on an open interval."""
 
     variable: str
@@ -147,8 +147,8 @@ class Theorem:
             )
         )
 
-    def one_root(self, name: str, function: str, level: str, span: Stretch, *where: str) -> TheoremStep:
-        """That `function = level` has exactly one root on the stretch."""
+    def one_root(self, name: str, function: str, level: str, span: OpenRange, *where: str) -> TheoremStep:
+        """That `function = level` has exactly one root in the range."""
         premises = {
             "rises": ("The left side has a positive derivative", f"{span.slope(function)} > 0", span.inside),
             "starts": ("It starts below the right side", f"{span.limit(function, span.low)} < {level}"),
@@ -158,9 +158,9 @@ class Theorem:
         return self._apply(name, words, TheoremRule.INTERMEDIATE_VALUE, span, premises, level, where)
 
     def infimum(
-        self, name: str, function: str, value: str, span: Stretch, end: str, *where: str
+        self, name: str, function: str, value: str, span: OpenRange, end: str, *where: str
     ) -> TheoremStep:
-        """That the function's infimum on the stretch is `value`, approached at one end and not attained."""
+        """That the function's infimum in the range is `value`, approached at one end and not attained."""
         course, sign = ("falls", "<") if end == span.high else ("rises", ">")
         premises = {
             course: (f"{function} {course}", f"{span.slope(function)} {sign} 0", span.inside),
@@ -174,7 +174,7 @@ class Theorem:
         name: str,
         words: str,
         rule: Rule,
-        span: Stretch,
+        span: OpenRange,
         premises: Mapping[str, tuple[str, ...]],
         level: str,
         where: Sequence[str],

@@ -4,7 +4,7 @@ import pytest
 
 from pacverify.core.errors import InputError
 from pacverify.proofs.argument import Verification
-from pacverify.proofs.theorem import Stretch, Theorem
+from pacverify.proofs.theorem import OpenRange, Theorem
 
 
 def test_true_lemmas_do_not_prove_a_false_step():
@@ -32,7 +32,7 @@ def test_a_step_falls_with_its_lemma():
 )
 def test_the_intermediate_value_theorem_needs_each_premise(function, level, ends, where, verdict):
     assert (
-        Theorem("root", "Roots").one_root("one", function, level, Stretch("x", *ends), where).verdict
+        Theorem("root", "Roots").one_root("one", function, level, OpenRange("x", *ends), where).verdict
         == verdict
     )
 
@@ -42,7 +42,7 @@ def test_the_intermediate_value_theorem_needs_each_premise(function, level, ends
     [("c/x", "0", "oo", "proved"), ("c/x", "1", "oo", "undecided"), ("(x - c)^2", "c^2", "0", "undecided")],
 )
 def test_an_infimum_at_an_end_needs_each_premise(function, value, end, verdict):
-    step = Theorem("least", "Least").infimum("one", function, value, Stretch("x", "0", "oo"), end, "c > 0")
+    step = Theorem("least", "Least").infimum("one", function, value, OpenRange("x", "0", "oo"), end, "c > 0")
     assert step.verdict == verdict
 
 

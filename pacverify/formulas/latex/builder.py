@@ -14,7 +14,7 @@ from pacverify.formulas.binders import derivative
 from pacverify.formulas.latex.applications import is_simple
 from pacverify.formulas.latex.readings import CURRENT, Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
-from pacverify.formulas.latex.scripts import Script, unread_value, with_scripts, with_suffix
+from pacverify.formulas.latex.scripts import AttachedScript, unread_value, with_scripts, with_suffix
 from pacverify.formulas.latex.terms import Factor, Head, Item, group_term, is_loose, join, span_of
 from pacverify.formulas.tree import (
     Binary,
@@ -156,7 +156,7 @@ class Builder(Transformer[Any, Chain]):
         node = with_scripts(_value(atom), scripts)
         if isinstance(node, Name) and node.name.startswith("partial_"):
             return _derivative(Name(node.name.removeprefix("partial_"), span=node.span), None, span_of(node))
-        loose = isinstance(scripts[-1], Script) and scripts[-1].loose
+        loose = isinstance(scripts[-1], AttachedScript) and scripts[-1].loose
         return Factor((node,), span_of(node), "loose power" if loose else "other")
 
     def function(self, parts: list[Any]) -> Head:
@@ -198,7 +198,7 @@ class Builder(Transformer[Any, Chain]):
             binder="limit",
         )
 
-    def superscript(self, parts: list[Any]) -> Script:
+    def superscript(self, parts: list[Any]) -> AttachedScript:
         value, has_sign = _value(parts[-1]), len(parts) == 3
         if has_sign and parts[1].value == "-":
             value = Negate(value, span=Span(parts[1].start, parts[-1].span.end))
@@ -206,10 +206,10 @@ class Builder(Transformer[Any, Chain]):
         if isinstance(value, Number) and is_bracketed:
             reading.met.add(Ambiguity.INDEX)
         is_index = is_bracketed and not reading.document and (reading.paper or is_simple(value))
-        return Script("power", value, parts[-1].span.end, has_sign, is_index)
+        return AttachedScript("power", value, parts[-1].span.end, has_sign, is_index)
 
-    def base(self, parts: list[Any]) -> Script:
-        return Script("base", _value(parts[1]), parts[1].span.end)
+    def base(self, parts: list[Any]) -> AttachedScript:
+        return AttachedScript("base", _value(parts[1]), parts[1].span.end)
 
     def number(self, parts: list[Lexeme]) -> Factor:
         _, decimal, start, end = parts[0]

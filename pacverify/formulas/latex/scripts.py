@@ -27,7 +27,7 @@ from pacverify.formulas.tree import (
 _PARTS = {"_plus_": "+", "_minus_": "-"}
 
 
-class Script(NamedTuple):
+class AttachedScript(NamedTuple):
     type: str
     value: Expr
     end: int
@@ -82,11 +82,11 @@ def unread_value(name: str, parts: tuple[Expr, ...], span: Span) -> Expr:
     return Unknown(name, parts, span=span)
 
 
-def with_scripts(node: Expr, scripts: Sequence[Lexeme | Script], *, bracketed: bool = False) -> Expr:
+def with_scripts(node: Expr, scripts: Sequence[Lexeme | AttachedScript], *, bracketed: bool = False) -> Expr:
     start, exponents = span_of(node).start, []
     for script in scripts:
         span = Span(start, script.end)
-        if isinstance(script, Script):
+        if isinstance(script, AttachedScript):
             if script.value == Name("top"):
                 node = unread_value("transposed", (node,), span)
             elif script.is_index and isinstance(node, Name):

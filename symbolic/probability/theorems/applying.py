@@ -11,7 +11,7 @@ from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.events import oriented
 from pacverify.symbolic.probability.normal.writing import tree
 from pacverify.symbolic.probability.theorems import bounded, comparing, divergences, jensen, tails
-from pacverify.symbolic.probability.theorems.scene import Scene, Theorem
+from pacverify.symbolic.probability.theorems.scene import NamedTheorem, Scene
 from pacverify.symbolic.proof.tree import Proof
 
 THEOREMS = (*divergences.THEOREMS, *tails.THEOREMS, *bounded.THEOREMS, *jensen.THEOREMS, *comparing.THEOREMS)
@@ -32,7 +32,7 @@ def consequences(scene: Scene) -> list[Truth]:
     return list({truth[:2]: truth for truth in reversed(found) if truth}.values())[::-1]
 
 
-def _applied(setting: Setting, theorem: Theorem, use: tuple[Any, ...]) -> Truth | None:
+def _applied(setting: Setting, theorem: NamedTheorem, use: tuple[Any, ...]) -> Truth | None:
     setting.session.budget.spend(5)
     with setting.session.noting() as premises:
         try:

@@ -13,7 +13,7 @@ from pacverify.symbolic.probability.normal.functions import divide, exp, recipro
 from pacverify.symbolic.probability.normal.knowledge import Over
 from pacverify.symbolic.probability.normal.means import members, summands
 from pacverify.symbolic.probability.normal.writing import tree
-from pacverify.symbolic.probability.theorems.scene import Conclusion, Scene, Theorem
+from pacverify.symbolic.probability.theorems.scene import Conclusion, NamedTheorem, Scene
 from pacverify.symbolic.probability.theorems.tails import Tail, at_most, tails_of
 from pacverify.symbolic.proof.rules import ProbabilityRule
 
@@ -123,8 +123,8 @@ def hoeffding(setting: Setting, tail: Tail) -> Conclusion | None:
 
 
 THEOREMS = (
-    Theorem(ProbabilityRule.HOEFFDING_LEMMA, _exponents, hoeffding_lemma),
-    Theorem(ProbabilityRule.CHORD, _exponents, chord),
-    Theorem(ProbabilityRule.CHORD, _squares, chord_of_square),
-    Theorem(ProbabilityRule.HOEFFDING, lambda scene: zip(tails_of(scene), strict=True), hoeffding),
+    NamedTheorem(ProbabilityRule.HOEFFDING_LEMMA, _exponents, hoeffding_lemma),
+    NamedTheorem(ProbabilityRule.CHORD, _exponents, chord),
+    NamedTheorem(ProbabilityRule.CHORD, _squares, chord_of_square),
+    NamedTheorem(ProbabilityRule.HOEFFDING, lambda scene: zip(tails_of(scene), strict=True), hoeffding),
 )

@@ -15,7 +15,7 @@ from pacverify.symbolic.probability.normal.knowledge import over
 from pacverify.symbolic.probability.normal.linear import EXTREMES, is_inhabited, is_linear
 from pacverify.symbolic.probability.normal.reading import is_unsaid
 from pacverify.symbolic.probability.normal.writing import tree
-from pacverify.symbolic.probability.theorems.scene import Conclusion, Scene, Theorem
+from pacverify.symbolic.probability.theorems.scene import Conclusion, NamedTheorem, Scene
 from pacverify.symbolic.proof.rules import ProbabilityRule
 
 _MAX_POINTS = 6
@@ -134,7 +134,7 @@ def one_choice(_: Setting, element: Element, value: Form) -> Conclusion:
 
 
 THEOREMS = (
-    Theorem(ProbabilityRule.PARTS, _choices, one_choice),
-    Theorem(ProbabilityRule.POINTWISE, _pairs, compared),
-    Theorem(ProbabilityRule.EXTREME, _values, one_value),
+    NamedTheorem(ProbabilityRule.PARTS, _choices, one_choice),
+    NamedTheorem(ProbabilityRule.POINTWISE, _pairs, compared),
+    NamedTheorem(ProbabilityRule.EXTREME, _values, one_value),
 )

@@ -15,7 +15,7 @@ from pacverify.symbolic.probability.normal.linear import logarithm, pointwise
 from pacverify.symbolic.probability.normal.reading import is_unsaid
 from pacverify.symbolic.probability.normal.writing import tree
 from pacverify.symbolic.probability.theorems.bounded import confined
-from pacverify.symbolic.probability.theorems.scene import Conclusion, Scene, Theorem
+from pacverify.symbolic.probability.theorems.scene import Conclusion, NamedTheorem, Scene
 from pacverify.symbolic.proof.rules import ProbabilityRule
 
 
@@ -192,15 +192,15 @@ def _binary(scene: Scene) -> Iterator[tuple[Any, ...]]:
 
 
 THEOREMS = (
-    Theorem(ProbabilityRule.DONSKER_VARADHAN, _tests, change_of_measure),
-    Theorem(
+    NamedTheorem(ProbabilityRule.DONSKER_VARADHAN, _tests, change_of_measure),
+    NamedTheorem(
         ProbabilityRule.DONSKER_VARADHAN,
         lambda s: [each[:1] for each in s.binders("sup", "inf")],
         variational,
     ),
-    Theorem(ProbabilityRule.LOG_RATIO, _with_masses, log_ratio),
-    Theorem(ProbabilityRule.REWEIGHTING, _ratios, reweighting),
-    Theorem(ProbabilityRule.PINSKER, _binary, pinsker),
-    Theorem(ProbabilityRule.INVERTED, _inverses, inverted),
-    Theorem(ProbabilityRule.PINSKER, _gaps, pinsker_for_laws),
+    NamedTheorem(ProbabilityRule.LOG_RATIO, _with_masses, log_ratio),
+    NamedTheorem(ProbabilityRule.REWEIGHTING, _ratios, reweighting),
+    NamedTheorem(ProbabilityRule.PINSKER, _binary, pinsker),
+    NamedTheorem(ProbabilityRule.INVERTED, _inverses, inverted),
+    NamedTheorem(ProbabilityRule.PINSKER, _gaps, pinsker_for_laws),
 )

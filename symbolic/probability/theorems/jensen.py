@@ -31,7 +31,7 @@ from pacverify.symbolic.probability.normal.knowledge import Over
 from pacverify.symbolic.probability.normal.linear import LINEAR, is_linear, measure, pointwise, ranges
 from pacverify.symbolic.probability.normal.writing import element_tree, tree
 from pacverify.symbolic.probability.theorems.convexity import HOLES, curvature, power_function
-from pacverify.symbolic.probability.theorems.scene import Conclusion, Scene, Theorem
+from pacverify.symbolic.probability.theorems.scene import Conclusion, NamedTheorem, Scene
 from pacverify.symbolic.proof.rules import ProbabilityRule
 
 Composition = tuple[Expr, tuple[Expr, ...]]  # a function of the holes, and its arguments
@@ -248,12 +248,12 @@ def _curved(scene: Scene) -> Iterator[tuple[Any, ...]]:
 
 
 THEOREMS = (
-    Theorem(ProbabilityRule.TANGENT, _curved, lambda _, below, above: Conclusion(below, "<=", above)),
-    Theorem(
+    NamedTheorem(ProbabilityRule.TANGENT, _curved, lambda _, below, above: Conclusion(below, "<=", above)),
+    NamedTheorem(
         ProbabilityRule.JENSEN,
         lambda scene: itertools.chain(_of_means(scene), _in_means(scene), _powers(scene)),
         jensen,
     ),
-    Theorem(ProbabilityRule.CAUCHY_SCHWARZ, _triples, cauchy_schwarz),
-    Theorem(ProbabilityRule.POINTWISE, _spreads, not_negative),
+    NamedTheorem(ProbabilityRule.CAUCHY_SCHWARZ, _triples, cauchy_schwarz),
+    NamedTheorem(ProbabilityRule.POINTWISE, _spreads, not_negative),
 )

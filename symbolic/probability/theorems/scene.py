@@ -27,7 +27,7 @@ class Conclusion(NamedTuple):
     arguments: Mapping[str, Evidence] = {}
 
 
-class Theorem(NamedTuple):
+class NamedTheorem(NamedTuple):
     """`uses` proposes what to apply it to, and need not be right. `apply` proves the premises."""
 
     rule: Rule

@@ -22,7 +22,7 @@ from pacverify.symbolic.probability.normal.forms import (
 from pacverify.symbolic.probability.normal.functions import call, divide, exp, raised, reciprocal
 from pacverify.symbolic.probability.normal.knowledge import Over, over
 from pacverify.symbolic.probability.normal.writing import tree
-from pacverify.symbolic.probability.theorems.scene import Conclusion, Scene, Theorem
+from pacverify.symbolic.probability.theorems.scene import Conclusion, NamedTheorem, Scene
 from pacverify.symbolic.proof.rules import ProbabilityRule
 
 
@@ -256,12 +256,12 @@ def layer_cake(setting: Setting, binder: Element, reach: Over, body: Form) -> Co
 
 
 THEOREMS = (
-    Theorem(ProbabilityRule.MARKOV, _shifts, markov),
-    Theorem(ProbabilityRule.CHEBYSHEV, _powers, chebyshev),
-    Theorem(ProbabilityRule.CANTELLI, _powers, cantelli),
-    Theorem(ProbabilityRule.CHERNOFF, _rates, chernoff),
-    Theorem(ProbabilityRule.GAUSSIAN, lambda scene: zip(tails_of(scene), strict=True), gaussian_tail),
-    Theorem(ProbabilityRule.UNION_BOUND, _unions, union_bound),
-    Theorem(ProbabilityRule.COMPLEMENT, _complements, complement),
-    Theorem(ProbabilityRule.LAYER_CAKE, lambda scene: scene.binders("integral"), layer_cake),
+    NamedTheorem(ProbabilityRule.MARKOV, _shifts, markov),
+    NamedTheorem(ProbabilityRule.CHEBYSHEV, _powers, chebyshev),
+    NamedTheorem(ProbabilityRule.CANTELLI, _powers, cantelli),
+    NamedTheorem(ProbabilityRule.CHERNOFF, _rates, chernoff),
+    NamedTheorem(ProbabilityRule.GAUSSIAN, lambda scene: zip(tails_of(scene), strict=True), gaussian_tail),
+    NamedTheorem(ProbabilityRule.UNION_BOUND, _unions, union_bound),
+    NamedTheorem(ProbabilityRule.COMPLEMENT, _complements, complement),
+    NamedTheorem(ProbabilityRule.LAYER_CAKE, lambda scene: scene.binders("integral"), layer_cake),
 )
