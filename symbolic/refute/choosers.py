@@ -111,6 +111,13 @@ def extreme(generator: random.Random, known: list[fmpq]) -> Chooser:
     return choose
 
 
+def clustered(generator: random.Random) -> Chooser:
+    """All coordinates a few small steps from one value. A tight inequality may fail along one ray only."""
+    centre = generator.choice((fmpq(1, 2), fmpq(1, 2), fmpq(0), fmpq(1)))
+    step = _TEN ** -generator.choice((2, 3, 6))
+    return lambda _name, _room, _values: centre + step * generator.randint(-3, 3)
+
+
 def nudged(generator: random.Random, start: dict[str, fmpq], stride: float) -> Chooser:
     """A point near another, in proportion to each coordinate's distance from the ends."""
 

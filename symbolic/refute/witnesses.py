@@ -30,6 +30,7 @@ _BITS = 256
 _MAX_BITS = 24_000
 _POINTS = (40, 100, 300, 1000, 3000)  # at each level of the hunt
 _TURNING_STEPS = 400
+_RAYS = 200
 _DOUBTS = 6  # points of one sweep that are judged although the screen saw nothing certain
 
 
@@ -86,9 +87,20 @@ class Hunt:
         for ground in grounds:
             if witness := self.sweep(ground, max(12, _POINTS[level] // len(grounds))):
                 return witness
+        for ground in grounds[:4] if level == 2 else ():
+            if witness := self._along_rays(ground):
+                return witness
         if level and (witness := self._at_turning_points(grounds, level)):
             return witness
         return next(filter(None, (self.descend(ground, level) for ground in grounds if level)), None)
+
+    def _along_rays(self, ground: Ground) -> Witness | None:
+        generator = random.Random(0)
+        for _ in range(_RAYS if ground.gap and len(ground.gap.variables) > 1 else 0):
+            values = self._draw(ground.case, choosers.clustered(generator))
+            if values and self._suspect(ground, values) and (witness := self._confirmed(ground, values)):
+                return witness
+        return None
 
     def _at_turning_points(self, grounds: list[Ground], level: int) -> Witness | None:
         """The cuts multiply, so they get a number of steps that leaves some for the proof."""
