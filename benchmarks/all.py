@@ -5,7 +5,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("float64", "digits", "tables", "audit_table", "documents", "derivations", "prover")
+BENCHMARKS = (
+    "float64",
+    "bounds",
+    "digits",
+    "tables",
+    "audit_table",
+    "pdf",
+    "documents",
+    "derivations",
+    "prover",
+    "analysis",
+    "expectations",
+)
 
 
 def main() -> None:
