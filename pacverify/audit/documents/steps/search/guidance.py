@@ -95,11 +95,12 @@ class Scout:
         return True if count > 1 else None
 
     def is_tight(self, link: Link, plan: Plan) -> bool:
-        """Whether the two sides are equal where the premises have no slack."""
+        """Whether the two sides are equal where the premises have no slack, and not as two indicators are."""
         for number in range(0, len(self.trials), len(_SLACK)):
             with suppress(ArithmeticError):
                 trial = self._enter(number, plan)
-                return compares(trial.value(link.left), "=", trial.value(link.right))
+                left, right = map(trial.value, link[::2])
+                return left not in (0, 1) and compares(left, "=", right)
         return False
 
     def slack(self, link: Link, plan: Plan) -> float:

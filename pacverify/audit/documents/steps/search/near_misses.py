@@ -141,5 +141,7 @@ def _may_mend(scout: Scout, edit: Edit, plan: Plan, hints: frozenset[str]) -> bo
     """Weakening makes any inequality hold. So the mended one must be tight, or a rule that is named."""
     if edit.link.relation == "=" or edit.is_reversal:
         return bool(scout.holds(edit.link, plan))
-    is_named = bool(hints) and not (edit.is_bold or plan.uses or plan.definitions)
+    if edit.is_bold:
+        return False
+    is_named = bool(hints) and not (plan.uses or plan.definitions)
     return (is_named or scout.is_tight(edit.link, plan)) and bool(scout.holds(edit.link, plan))
