@@ -16,6 +16,7 @@ from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.random_terms import OUTCOME
 from pacverify.formulas.roles import Roles
 from pacverify.formulas.tree import (
+    Binary,
     Binder,
     Call,
     Expr,
@@ -119,7 +120,11 @@ def _densities(claim: ClaimPart, laws: Iterable[str]) -> ClaimPart:
         if isinstance(node, Binder) and node.kind == "E"
         for name in node.variables
     }
-    applied = {node.name for node in claim.nodes if isinstance(node, Unknown) and node.arguments in drawn}
+    ratios = (children(node) for node in claim.nodes if isinstance(node, Binary) and node.operator == "/")
+    pairs = (
+        [part for part in parts if isinstance(part, Unknown) and part.arguments in drawn] for parts in ratios
+    )
+    applied = {part.name for pair in pairs if len(pair) == 2 for part in pair}
     return ClaimPart(
         "assume", tuple(Call("~", (ZERO, Name(name))) for name in map(spelt, laws) if name in applied)
     )

@@ -48,9 +48,16 @@ def by_engine(
         if answer.proof:
             used = tuple(premises[number] for number in answer.used)
             if not _are_consistent(used, answer.granted, posed):
-                break
+                # A model of "for all ρ" is hard to certify. Its case at the step's own letters may be enough.
+                own = [_at_own_letters(one, goal) for one in used]
+                return Tried() if own == list(used) else by_engine(goal, own, posed, hints, level)
             return Tried(Shown(answer.proof, used, answer.rules, answer.granted))
     return Tried(leftover=answer.leftover)
+
+
+def _at_own_letters(premise: Premise, goal: Link) -> Premise:
+    general = tuple(name for name in premise.fact.variables if name not in goal.variables)
+    return premise._replace(fact=premise.fact._replace(variables=general))
 
 
 def _are_consistent(used: Sequence[Premise], granted: Sequence[Link], posed: Posed) -> bool:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pacverify.audit.documents.steps.reading.problems import Posed, Premise
 from pacverify.audit.documents.steps.search.trials import POINTS, FloatTrial, compares, mark
-from pacverify.formulas.tree import Binder, Call, Link, Name, Number, Unknown, free_names
+from pacverify.formulas.tree import Binder, Call, Expr, Link, Name, Number, Unknown, free_names, walk
 from pacverify.symbolic.claims.statement import General
 
 _TRIALS, _SEEDS = 8, 24
@@ -160,6 +160,11 @@ class Scout:
     def _plans(self) -> Iterator[Plan]:
         bases = [Plan({})]
         yield bases[0]
+        # A symbol that both sides have as often was not written out in this step.
+        left, right = (Counter(map(_name, walk(side))) for side in self.posed.goal[::2])
+        changed = [one for one in self._defining if left[_head(one)] != right[_head(one)]]
+        if 0 < len(changed) < len(self._defining):
+            yield Plan(_by_head(changed))
         if self.premises(written_out := Plan(_by_head(self._defining)), self.posed.goal):
             bases.append(written_out)
             yield written_out
@@ -219,7 +224,10 @@ class Scout:
 
 
 def _head(premise: Premise) -> str:
-    head = premise.fact.link.left
+    return _name(premise.fact.link.left)
+
+
+def _name(head: Expr) -> str:
     return head.function if isinstance(head, Call) else head.name if isinstance(head, Name | Unknown) else ""
 
 
