@@ -11,8 +11,8 @@ from pacverify.audit.documents.steps.reading.unfolding import Unfolded, definiti
 from pacverify.audit.documents.steps.search.guidance import Scout
 from pacverify.formulas.events import ZERO
 from pacverify.formulas.random_terms import APPLY, OUTCOME
-from pacverify.formulas.roles import placed
-from pacverify.formulas.tree import Call, Expr, Link, Name, Relation, Unknown, free_names
+from pacverify.formulas.roles import Roles, placed
+from pacverify.formulas.tree import Expr, Link, Name, Relation, Unknown, free_names
 from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.probability.entailment import can_hold, entail
 from pacverify.symbolic.processes.pool import JobFailed, run_apart
@@ -61,15 +61,23 @@ def _at_own_letters(premise: Premise, goal: Link) -> Premise:
 
 
 def _are_consistent(used: Sequence[Premise], granted: Sequence[Link], posed: Posed) -> bool:
-    """One definition of a new symbol always can hold."""
-    if (
-        len(used) == 1
-        and used[0] in definitions_of(posed)
-        and not granted
-        and not isinstance(used[0].fact.link.left, Call)
-    ):
-        return True
-    return not used or can_hold([one.fact for one in used], granted, integers=posed.integers, goal=posed.goal)
+    """The definition of a symbol that nothing else speaks of always can hold."""
+    rest, definitions = list(used), definitions_of(posed)
+    for one in used:
+        head = one.fact.link.left
+        others = [*granted, *(other.fact.link for other in rest if other is not one)]
+        named = {getattr(node, "name", "") for link in others for node in link.nodes}
+        if one in definitions and isinstance(head, Name | Unknown) and head.name not in named:
+            rest.remove(one)
+    facts = [one.fact for one in rest]
+    numbers = Roles.of(side for fact in facts for side in fact.link[::2]).numbers
+    free = [name for fact in facts for name in fact.link.variables if name not in fact.variables]
+    # A model is found sooner among positive numbers, and is then a model all the same.
+    positive = [Link(Name(name), ">", ZERO) for name in dict.fromkeys(free) if name in numbers]
+    return not facts or any(
+        can_hold(facts, [*granted, *more], integers=posed.integers, goal=posed.goal)
+        for more in (positive, [])
+    )
 
 
 def guided(scout: Scout, hints: frozenset[str]) -> Tried:

@@ -99,6 +99,8 @@ def _is_self_contained(posed: Posed, unfolded: Unfolded, tried: Tried) -> bool:
 
 def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit, Shown] | None:
     posed, goal = scout.posed, scout.posed.goal
+    if any(isinstance(node, Binder) and node.kind in ("diff", "limit") for node in goal.nodes):
+        return None  # a term may vanish there for reasons that the prover does not see
     known = [side for one in posed.premises for side in one.fact.link[::2]]
     options = [*filter(None, [reversal(goal)]), *islice(edits(goal, known), 0 if seems_true else _MAX_EDITS)]
     sketched = [(plan, scout.premises(plan, goal)) for plan in islice(scout.plans(), _MAX_PLANS)]
