@@ -1,6 +1,6 @@
 """How the time to audit a paper's derivations grows with their number: python benchmarks/derivations.py
 
-The paper is made up. Of each ten steps, one is a definition, one has a slip and two cannot be checked. The
+The paper is made up. Of each ten steps, two are assumed, one has a slip and two cannot be checked. The
 baseline is the same paper with `only="arithmetic"`. Times are processor times in one process.
 """
 
@@ -21,7 +21,7 @@ Let $$g(h) = $k u(h) + c$$, and suppose that $$u(a) \le v(a) + $k$$. Then
 \begin{align*}
 \mean{g(h)} - w &= \mean{$k u(h) + c} - w \\
   &= $k \mean{u(h)} + c - w \\
-  &= $k (\mean{u(h)} - w) + c - $k w \\
+  &= c + w + $k \mean{u(h)} \\
   &\le \Phi(\rho) + \frac{$k}{n}.
 \end{align*}
 By Jensen's inequality, \[ \mean{u(h) + $k}^2 \le \mean{(u(h) + $k)^2}. \]

@@ -255,7 +255,9 @@ def _scoped(chains: list[Assertion], sentence: Sentence, size: int) -> list[Asse
                 for earlier in leading:
                     earlier.end, earlier.inherited = one.clause.start, False
                 leading, claims, trails = [], [], False
-            is_local = one.cue in ("case", "range") or (one.cue == "where" and bool(claims))
+            is_local = one.cue in ("case", "range") or (
+                one.cue == "where" and (bool(claims) or sentence.words.startswith("for "))
+            )
             one.inherited = one.part.kind == "statement" and not (claims and one.cue == "case")
             if is_local and not one.inherited:
                 one.end = sentence.end

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from pacverify.audit.documents.steps.search.near_misses import near_miss, writte
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Verdict
 from pacverify.formulas.latex.readings import Ambiguity
-from pacverify.formulas.tree import Binder, nameless
+from pacverify.formulas.tree import Binder, Call, nameless
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.proof.showing import show_proof
 
@@ -31,6 +32,7 @@ _SCOPES = (
     Ambiguity.SHORT_DIVISOR,
 )
 _WORST_FIRST = (Verdict.WRONG, Verdict.QUERY, Verdict.UNCHECKED, Verdict.FOLLOWS)
+_BARE_LOG = re.compile(r"\\log(?![_a-z])")
 _MAX_PROOF_LINES = 60
 
 
@@ -142,6 +144,11 @@ def _wrong(obligation: Obligation, scout: Scout, unfolded: Unfolded, tried: Trie
     )
     if not (tried.point and is_accounted and set(unfolded.goal.variables) <= universal):
         return None
+    # A letter with no range may have one that goes without saying, and a bare log a base.
+    ranged = {name for one in unfolded.hypotheses for name in one.fact.link.variables}
+    has_log = any(isinstance(node, Call) and node.function == "log" for node in unfolded.goal.nodes)
+    if has_log or not ranged.issuperset(unfolded.goal.variables):
+        return None
     witness = tuple((name, unparse(value)) for name, value in tried.point.items())
     place = ", ".join(f"{name} = {value}" for name, value in witness)
     query = near_miss(scout, obligation.hints, tried, unfolded)
@@ -152,12 +159,15 @@ def _wrong(obligation: Obligation, scout: Scout, unfolded: Unfolded, tried: Trie
 
 
 def _is_excused(obligation: Obligation, branch: Branch) -> bool:
-    """Whether it follows from what stands nearby, or with the chain's first side as its left."""
+    """Whether it follows from what stands nearby, from its chain's first side, or with log to base 2."""
     wider = replace(obligation, givens=(*obligation.givens, *obligation.excuses))
     options = [branch] * bool(obligation.excuses) + [branch._replace(left=obligation.first)] * bool(
         obligation.first and obligation.relation != "="
     )
-    for option in options:
+    in_bits = branch._replace(
+        left=_BARE_LOG.sub(r"\\log_{2}", branch.left), right=_BARE_LOG.sub(r"\\log_{2}", branch.right)
+    )
+    for option in options + [in_bits] * (in_bits != branch):
         try:
             if _try(pose(wider, option), wider)[0].shown:
                 return True

@@ -25,6 +25,7 @@ from pacverify.audit.documents.steps.obligations import Branch, Given, Obligatio
 from pacverify.audit.documents.tex.expansion import RUNAWAY
 
 _LEAD_IN = 300  # characters
+_OF_NUMBERS = re.compile(r"[(\[] [^,]+,|\\mathbb\{[RNZ]\}(?!\^\{[^*+])")
 MAX_SIDE = 600  # symbols
 _EXPLAINS = re.compile(
     r"(?:where|here|the (?:last|first|second|third|final)|this (?:follows|uses|is)|indeed)\b"
@@ -155,7 +156,12 @@ class Listing:
         is_alone = len(one.clause.relations) == 1 or all(sign.value == "=" for sign in one.clause.relations)
         if not (is_plain and is_alone and one.part.kind != "example") or self.usage.is_doubted(one.sentence):
             return ()
-        return tuple(sorted(one.general))
+        sets = (
+            as_latex(other.clause.sides[-1])
+            for other in one.conditions
+            if other.clause.relations[0].value == "in"
+        )
+        return tuple(sorted(one.general)) if all(map(_OF_NUMBERS.match, sets)) else ()
 
 
 def _obstacle(step: Listed) -> str:

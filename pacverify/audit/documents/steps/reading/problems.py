@@ -73,6 +73,10 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
     bound = {
         name.rstrip("'") for node in parts[0].nodes if isinstance(node, Binder) for name in node.variables
     }
+    if any(
+        isinstance(node, Call) and node.function == "kl" and node.arguments[2:] for node in parts[0].nodes
+    ):
+        raise InputError("its kl has more than two arguments")
     kept = []
     for number, given in enumerate(givens):
         try:

@@ -19,6 +19,7 @@ from pacverify.symbolic.processes.pool import JobFailed, run_apart
 from pacverify.symbolic.proof.tree import Proof
 
 _MAX_SEARCHED = 70  # nodes
+_COUNTS = frozenset("ijkmndKMNT")  # a counterexample gives these whole values, in case they count
 _MAX_TRIES = 3
 _SECONDS = 60  # far beyond the worker's own count of steps: it only stops one that is stuck
 
@@ -165,7 +166,8 @@ def as_scalar(unfolded: Unfolded, posed: Posed, *, refuting: bool = True) -> Tri
         hypotheses = {link: one for link, one in hypotheses.items() if len(link.variables) in sizes}
     # x > 0 does not follow from granting that x is positive.
     may_grant = len(goal.variables) > 1 or all(map(free_names, goal[::2])) or goal.relation == "="
-    arguments = (goal, tuple(hypotheses), posed.integers, may_grant, refuting)
+    whole = posed.integers.union(name for name in goal.variables if name.partition("_")[0] in _COUNTS)
+    arguments = (goal, tuple(hypotheses), whole, may_grant, refuting)
     answer, _ = run_apart("pacverify.audit.documents.steps.search.scalars:settle", arguments, _SECONDS)
     if isinstance(answer, JobFailed):
         return Tried()
