@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pacverify.commands.coq_options import coq_options
 from pacverify.commands.options import Command
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
@@ -152,6 +153,20 @@ def _tabulate(
         _warn(note)
 
 
+def _in_coq(result: Certificates, folder: str, seconds: float, output_format: str | None) -> None:
+    from pacverify.coq.certificates import check_certificates
+    from pacverify.coq.running import CoqFolder
+    from pacverify.render.certificates import show_certificates
+    from pacverify.render.coq import show_coq, with_coq
+
+    checked = check_certificates(result, CoqFolder(folder, seconds))
+    if output_format == "json":
+        say(json.dumps(with_coq(result.to_dict(), checked), indent=1))
+    else:
+        show_certificates(result)
+        show_coq(checked)
+
+
 @click.command("bound")
 @sample_options
 @click.option(
@@ -160,6 +175,7 @@ def _tabulate(
 @click.option(
     "-o", "--output", metavar="FILE", help="With --runs: write the table to a .csv, .md or .tex file."
 )
+@coq_options
 @click.option("--places", type=int, default=6, show_default=True, metavar="N", help="Decimal places.")
 @click.option(
     "--format",
@@ -167,7 +183,14 @@ def _tabulate(
     type=click.Choice(("text", "json", *_TABLE_FORMATS.values()), case_sensitive=False),
     help="Output format; the last three need --runs.  [default: text]",
 )
-def command(runs: str | None, output: str | None, output_format: str | None, **options: Any) -> int:
+def command(
+    runs: str | None,
+    output: str | None,
+    output_format: str | None,
+    coq: str | None,
+    coq_timeout: float,
+    **options: Any,
+) -> int:
     """Show the certificates side by side, rounded up.
 
     A number may be a constant formula, such as 1/300.
@@ -182,10 +205,14 @@ def command(runs: str | None, output: str | None, output_format: str | None, **o
     """
     from pacverify.render.certificates import show_certificates
 
+    if runs is not None and coq is not None:
+        raise InputError("--coq does not go with --runs")
     if runs is not None:
         _tabulate(runs, output, output_format, **options)
     elif output is not None or output_format in _TABLE_FORMATS.values():
         raise InputError("a table is written from a file of runs: give --runs FILE")
+    elif coq is not None:
+        _in_coq(certify(**options), coq, coq_timeout, output_format)
     elif output_format == "json":
         say(json.dumps(certify(**options).to_dict(), indent=1))
     else:

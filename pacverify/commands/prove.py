@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
-import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -99,9 +97,8 @@ def command(
     if results and output_format != "json":
         from pacverify.render.coq import show_claims
 
-        # A document on standard output stays a document.
-        with contextlib.redirect_stdout(sys.stdout if output_format == "text" else sys.stderr):
-            show_claims([each.id * is_file for each in findings], results, statements=verbose or not is_file)
+        titles, aside = [each.id * is_file for each in findings], output_format != "text"
+        show_claims(titles, results, statements=verbose or not is_file, aside=aside)
     return report.exit_status
 
 

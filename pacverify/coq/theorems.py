@@ -3,37 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from pacverify.coq.running import CoqFile, CoqFolder, CoqResult, library
 from pacverify.coq.syntax import comment
 
 _FINITE = "for a finite sample space, a finite class and a loss in [0, 1]"
-# By the id of the finding that it bears on: the title, the library's file, and its theorems.
+# By the name that `verify` gives it: the title, the library's file, and its theorems.
 _THEOREMS = {
-    "minimiser/unique": (
+    "minimiser": (
         "B_λ has a unique minimiser, the root of g(λ) = c; its limits; and the boundary cases",
         "Temperature",
         ("unique_minimiser", "limits", "boundary_cases"),
     ),
-    "gibbs/identity": (
+    "gibbs": (
         "The Gibbs variational identity, its unique minimum and the limit as ηn ↓ 0, for a finite class",
         "Finite",
         ("gibbs_identity", "gibbs_minimum", "gibbs_limit"),
     ),
-    "pinsker/inequality": (
+    "pinsker": (
         "Pinsker's inequality for kl, and the square-root bound from it",
         "Divergence",
         ("pinsker", "square_root_bound"),
     ),
-    "assumed/pac_bayes_catoni": (f"Catoni's bound at a fixed λ, {_FINITE}", "PacBayes", ("catoni",)),
-    "assumed/pac_bayes_kl": (
+    "catoni": (f"Catoni's bound at a fixed λ, {_FINITE}", "PacBayes", ("catoni",)),
+    "pac-bayes-kl": (
         f"PAC-Bayes-kl with 2√n, for every n ≥ 1, {_FINITE}",
         "PacBayes",
         ("pac_bayes_kl",),
     ),
 }
+_PART_OF = {"limits": "minimiser", "boundary": "minimiser", "prior-limit": "gibbs"}
 
 
 class TitledResult(NamedTuple):
@@ -62,6 +62,12 @@ def _statement(source: str, name: str) -> str:
     return f"Theorem {name}{' (X : setting)' * bool(indent)}{rest}".replace(f"\n{indent}", "\n")
 
 
-def check_theorems(folder: CoqFolder, progress: Callable[[int], None] | None = None) -> list[TitledResult]:
-    results = folder.check(theorem_files(), progress=progress)
-    return [TitledResult(id, _THEOREMS[id][0], result) for id, result in zip(_THEOREMS, results, strict=True)]
+def check_theorems(folder: CoqFolder, only: str | None = None) -> list[TitledResult]:
+    files = dict(zip(_THEOREMS, theorem_files(), strict=True))
+    names = [name for name in files if only is None or name == _PART_OF.get(only, only)]
+    if only and not names:
+        return [
+            TitledResult(only, only, CoqResult("not exported: the Coq library does not have this theorem"))
+        ]
+    results = folder.check([files[name] for name in names])
+    return [TitledResult(name, _THEOREMS[name][0], each) for name, each in zip(names, results, strict=True)]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,8 +26,14 @@ def outcome(result: CoqResult) -> str:
     return f"not checked by Coq: {one_line(f'{result.file}: ' * bool(result.file) + result.reason)}"
 
 
-def show_coq(results: Sequence[TitledResult], *, statements: bool = True) -> None:
-    """A title may be empty."""
+def show_coq(results: Sequence[TitledResult], *, statements: bool = True, aside: bool = False) -> None:
+    """A title may be empty. `aside` writes to standard error, so that a document stays a document."""
+    if results:
+        with contextlib.redirect_stdout(sys.stderr if aside else sys.stdout):
+            _show(results, statements)
+
+
+def _show(results: Sequence[TitledResult], statements: bool) -> None:
     say()
     for _, title, result in results:
         indent = "  " * bool(title)
@@ -46,25 +54,23 @@ def show_coq(results: Sequence[TitledResult], *, statements: bool = True) -> Non
         say(MISSING, wrap=2)
 
 
-def show_claims(ids: Sequence[str], results: Sequence[CoqResult], *, statements: bool) -> None:
-    show_coq(
-        [TitledResult(id, id, result) for id, result in zip(ids, results, strict=True)], statements=statements
-    )
+def show_claims(ids: Sequence[str], results: Sequence[CoqResult], *, statements: bool, aside: bool) -> None:
+    titled = [TitledResult(id, id, result) for id, result in zip(ids, results, strict=True)]
+    show_coq(titled, statements=statements, aside=aside)
 
 
 def with_coq(report: dict[str, Any], results: Sequence[TitledResult]) -> dict[str, Any]:
-    """A report's JSON with `details.coq`, in each finding or certificate that has a result and at the top.
+    """A report's JSON with `details.coq`: in each certificate or each theorem's last finding, and at the top.
 
     The entry at the top is that of the first file which is not checked, or else of the first file.
     """
     if not results:
         return report
-    by_id = {each.id: {"coq": each.result.to_dict()} for each in results}
     key = "findings" if "findings" in report else "certificates"
-    rows = [
-        {**row, "details": {**row.get("details", {}), **by_id[id]}} if id in by_id else row
-        for row in report[key]
-        for id in [row.get("id", row.get("name"))]
-    ]
+    rows = [dict(row) for row in report[key]]
+    last = {str(row.get("id", row.get("name"))).partition("/")[0]: row for row in rows}
+    for id, _, result in results:
+        if id in last:
+            last[id]["details"] = {**last[id].get("details", {}), "coq": result.to_dict()}
     first = min((each.result for each in results), key=lambda result: (not result.file, result.checked))
     return {**report, key: rows, "details": {"coq": first.to_dict()}}

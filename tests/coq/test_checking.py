@@ -15,10 +15,12 @@ from pacverify.coq.claims import claim_file
 from pacverify.coq.running import MISSING, CoqFile, CoqFolder, library
 from pacverify.coq.statements import asserted, conclusion_lines
 from pacverify.coq.theorems import check_theorems
+from pacverify.core.findings import Verdict
 from pacverify.formulas.plain import parse_chain, parse_formula
 from pacverify.render.coq import with_coq as with_details
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.proof.rules import AnalysisRule, ScalarRule
+from pacverify.symbolic.proof.tree import Proof
 
 BUDGET = 10**6
 TRUE = [
@@ -71,10 +73,8 @@ def results(with_coq, decided, tmp_path_factory):
     files["total"] = [CoqTheorem("claim", tuple(conclusion_lines(asserted(total))), script)]
 
     written = [claim_file(f"is_{name}", finding, each) for name, each in files.items()]
-    cheat = "Axiom cheat : False.\nTheorem claim : 0 = 1.\nProof. destruct cheat. Qed.\n"
-    written.append(CoqFile("is_cheat", cheat, ("claim",)))
     folder = CoqFolder(tmp_path_factory.mktemp("coq"), 3000)
-    return dict(zip([*files, "cheat"], folder.check(written), strict=True))
+    return dict(zip(files, folder.check(written), strict=True))
 
 
 def test_coq_checks_true_verdicts(results):
@@ -90,8 +90,12 @@ def test_the_undefined_claim_would_pass_without_its_conditions(results):
     assert results["bare"].checked
 
 
-def test_a_proof_from_another_axiom_is_not_checked(results):
-    assert re.fullmatch(r"it rests on \S*cheat, which is not a listed axiom", results["cheat"].reason)
+def test_a_proof_from_another_axiom_is_not_checked(with_coq, tmp_path):
+    cheat = CoqFile("cheat", "Axiom a : False. Theorem claim : 0 = 1. Proof. destruct a. Qed.", ("claim",))
+    fair = CoqFile("fair", "Theorem claim : 0 = 0. Proof. reflexivity. Qed.", ("claim",))
+    first, second = CoqFolder(tmp_path, 3000).check([cheat, fair])
+    assert first.reason == "it rests on cheat.a, which is not a listed axiom"
+    assert second.checked
 
 
 def test_a_run_of_coq_has_a_time_limit(with_coq, tmp_path):
@@ -101,8 +105,9 @@ def test_a_run_of_coq_has_a_time_limit(with_coq, tmp_path):
 
 
 def test_an_unknown_rule_is_a_reason(decided):
-    statement, finding = decided("x*x >= 0")
-    strange = replace(finding, proof=replace(finding.proof, rule=next(iter(AnalysisRule))))
+    statement, finding = decided("x >= 0")
+    proof = Proof(next(iter(AnalysisRule)), statement.links[0])
+    strange = replace(finding, verdict=Verdict.PROVED, proof=proof)
     assert re.fullmatch("the rule '.*' is not exported", theorems_for(statement, strange, Budget(BUDGET)))
 
 

@@ -25,7 +25,7 @@ from pacverify.coq.syntax import NotExported, code
 from pacverify.formulas.events import ONE
 from pacverify.formulas.tree import Binary, Call
 from pacverify.symbolic.algebra import terms
-from pacverify.symbolic.algebra.signs import NULL, POSITIVE, Signs, strict_sign
+from pacverify.symbolic.algebra.signs import NONZERO, NULL, POSITIVE, Signs, of_sum, strict_sign
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.search.tactics.evident import MAX_BOTH_ENDS
@@ -144,6 +144,8 @@ def _two_parts(script: Script, step: Proof, term: Term, signs: Signs) -> Held:
     gap = script.hold(
         squares, gap.signs, f"apply (has_equal {gap.proof}); {script.identity(squares, gap.formula)}"
     )
+    if 0 in gap.signs and of_sum([a.signs, b.signs]) >= NULL:  # the parts may cancel
+        signs |= NULL
     given = f"has {WORDS[a.signs]} a -> has {WORDS[b.signs]} b -> has {WORDS[gap.signs]} (b * b - a * a)"
     rule = script.lemma(f"forall a b, {given} -> has {WORDS[signs]} (a + b)", "clear; by_signs")
     proof = f"({rule} _ _ {a.proof} {b.proof} {gap.proof})"
@@ -207,11 +209,31 @@ def _exponentials(script: Script, step: Proof, term: Term, signs: Signs) -> Held
     return concluded(script, term, _by_exponentials(script, term, needed(step, "exponent"), source), signs)
 
 
+def _by_conjugate(script: Script, term: Term, source: Term) -> Held | None:
+    """One of the two terms is a + b√t, and the other a multiple of a² - b²t."""
+    for own, other in ((source, term), (term, source)):
+        for root in [a for a in reversed(own.atoms) if a.index == 2 and a not in other.atoms]:
+            a, b = own.coefficients(root)
+            conjugate, parts = a - b * root.term, script.fact(a) + script.fact(-b) * script.fact(root.term)
+            script.record(conjugate, script.restated(conjugate, parts))
+            if not strict_sign(script.known(conjugate)) and not script.discover(conjugate, NONZERO):
+                continue
+            held = script.fact(conjugate)
+            if own is source:
+                script.record(own * conjugate, script.restated(own * conjugate, script.fact(own) * held))
+                return _divide(script, term, own * conjugate)
+            if product := _divide(script, own * conjugate, source):
+                return script.restated(term, product / held)
+    return None
+
+
 @replays("CANCELLED", "SOLVED")
 def _solved(script: Script, step: Proof, term: Term, signs: Signs) -> Held:
     """The step does not say how it was solved, so the few ways are tried."""
     source, known = sign_of(step.premises[0].conclusion)[0], [premise(script, p) for p in step.premises]
     if (held := _divide(script, term, source)) and held.signs <= signs:
+        return held
+    if (held := _by_conjugate(script, term, source)) and held.signs <= signs:
         return held
     for member in [a for a in source.atoms if a.height and a not in term.atoms]:
         if len(parts := source.coefficients(member)) < 2 or not strict_sign(script.known(parts[-1])):

@@ -92,6 +92,8 @@ def premise(script: Script, step: Proof) -> Held:
 
 def concluded(script: Script, term: Term, held: Held, signs: Signs) -> Held:
     """The step's conclusion, as its evidence gives it. Coq, and not this, checks that the two agree."""
+    if script.state.failure and not held.signs <= signs | {0}:
+        raise script.state.failure
     return script.restated(term, held, signs | (held.signs & {0}))
 
 
