@@ -21,7 +21,7 @@ _FILE = """\
 {heading}
 
 From Interval Require Import Tactic.
-From Pacverify Require Import PacBayes.
+From Pacverify.library Require Import PacBayes.
 Open Scope R_scope.
 
 (* The event has a probability of at least 1 - delta, and knows nothing of the risk or the KL. *)
@@ -83,7 +83,8 @@ def certificate_file(certificate: Certificate, certificates: Certificates) -> Co
     value = decimal(Fraction(certificate.value))
     parts = {"n": code(n), "risk": code(risk), "kl": code(kl), "delta": argument(delta), "value": code(value)}
     places = max(-int(Decimal(certificate.value).as_tuple().exponent), 0)
-    interval = f"interval with (i_prec {100 + 8 * places})"
+    # Interval would take a hypothesis that ends in a decimal for a bound on that decimal.
+    interval = f"clear; interval with (i_prec {100 + 8 * places})"
     if certificate.name == "pac_bayes_catoni":
         theorem, event = "catoni", f"catoni_event X n {argument(delta)} {argument(temperature[0])}"
         lemma = "catoni_number X"

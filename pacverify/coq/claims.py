@@ -70,7 +70,7 @@ def claim_file(name: str, finding: ClaimFinding, theorems: Sequence[CoqTheorem])
     lines = [comment(f"{finding.id}: {finding.verdict}")]
     lines += [comment(f"{step.reason}: {step.statement}") for step in finding.reading]
     lines += ["", *["From Interval Require Import Tactic."] * ("interval with" in scripts)]
-    lines += [f"From Pacverify Require Import {'Limits' if 'falling' in scripts else 'Calculus'}."]
+    lines += [f"From Pacverify.library Require Import {'Limits' if 'falling' in scripts else 'Calculus'}."]
     lines += ["Open Scope R_scope."]
     for theorem in theorems:
         lines += ["", theorem.text, "Proof.", *(f"  {line}" for line in theorem.script), "Qed."]

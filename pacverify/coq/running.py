@@ -24,7 +24,7 @@ AXIOMS = re.compile(
     r"ClassicalDedekindReals\.sig_(forall|not)_dec|Classical_Prop\.classic"
     r"|FunctionalExtensionality\.functional_extensionality_dep|(PrimInt63|Uint63)\.\w+"
 )
-_IMPORTS = re.compile(r"^From Pacverify Require (?:Import|Export) ([\w ]+)\.", re.MULTILINE)
+_IMPORTS = re.compile(r"^From Pacverify\.library Require (?:Import|Export) ([\w ]+)\.", re.MULTILINE)
 
 
 class CoqFile(NamedTuple):

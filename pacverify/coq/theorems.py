@@ -47,7 +47,7 @@ def theorem_files() -> list[CoqFile]:
     sources, files = library(), []
     for title, module, names in _THEOREMS.values():
         stated = [_statement(sources[module], name) for name in names]
-        lines = [comment(title), "", f"From Pacverify Require Import {module}."]
+        lines = [comment(title), "", f"From Pacverify.library Require Import {module}."]
         for name, statement in zip(names, stated, strict=True):
             lines += ["", statement, f"Proof. apply {module}.{name}. Qed."]
         files.append(CoqFile(f"theorem_{names[0]}", "\n".join([*lines, ""]), names, "\n".join(stated)))

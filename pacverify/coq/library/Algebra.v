@@ -1,7 +1,7 @@
 (** Signs and identities: the steps of which exported proofs are made. *)
 
 From Coq Require Export Lra Psatz.
-From Pacverify Require Export Meaning.
+From Pacverify.library Require Export Meaning.
 
 (** * What is known of a sign *)
 

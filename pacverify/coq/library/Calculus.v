@@ -1,6 +1,6 @@
 (** Neighbourhoods, derivatives, and signs by the mean value theorem. *)
 
-From Pacverify Require Export Algebra.
+From Pacverify.library Require Export Algebra.
 
 (** * Neighbourhoods *)
 
@@ -79,10 +79,14 @@ Proof.
 Qed.
 
 Lemma from_above {f a q} : tends f (Around a) q -> tends f (Above a) q.
-Proof. intros T e E; destruct (T e E) as (d & D & H); exists d; split; auto; intros; apply H; simpl in *; lra. Qed.
+Proof.
+  intros T e E; destruct (T e E) as (d & D & H); exists d; split; auto; intros; apply H; simpl in *; lra.
+Qed.
 
 Lemma from_below {f a q} : tends f (Around a) q -> tends f (Below a) q.
-Proof. intros T e E; destruct (T e E) as (d & D & H); exists d; split; auto; intros; apply H; simpl in *; lra. Qed.
+Proof.
+  intros T e E; destruct (T e E) as (d & D & H); exists d; split; auto; intros; apply H; simpl in *; lra.
+Qed.
 
 Lemma d_is {f x a b} : derivative f x a -> a = b -> derivative f x b.
 Proof. now intros D <-. Qed.
@@ -197,7 +201,8 @@ Proof.
     destruct high; unfold within in *; simpl; repeat split; intros; linear.
 Qed.
 
-Lemma near_finish {low high x} : within low high x -> near (finish high) (fun t => within low high t /\ x < t).
+Lemma near_finish {low high x} : within low high x ->
+  near (finish high) (fun t => within low high t /\ x < t).
 Proof.
   destruct (beyond x) as (d & ?); destruct high as [b |]; [exists (b - x) | exists d];
     destruct low; unfold within in *; simpl; repeat split; intros; linear.

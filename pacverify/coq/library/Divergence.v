@@ -1,6 +1,6 @@
 (** The kl divergence of two coins, as the best of a family of linear tests; and Pinsker's inequality. *)
 
-From Pacverify Require Export Calculus.
+From Pacverify.library Require Export Calculus.
 
 Lemma exp_rises {x y} : x <= y -> exp x <= exp y.
 Proof. intros [L | ->]; [left; now apply exp_increasing | lra]. Qed.

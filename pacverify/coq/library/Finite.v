@@ -1,7 +1,7 @@
 (** Laws on a finite set, which is given as a list; and the Gibbs variational identity. *)
 
 From Coq Require Export List.
-From Pacverify Require Export Divergence.
+From Pacverify.library Require Export Divergence.
 
 Fixpoint sum {A} (l : list A) (f : A -> R) : R :=
   match l with nil => 0 | a :: rest => f a + sum rest f end.
@@ -42,7 +42,8 @@ Section Means.
   Context {A : Type} {l : list A} {w : A -> R} (W : law l w).
 
   Lemma mean_le f g : (forall a, In a l -> 0 < w a -> f a <= g a) -> mean l w f <= mean l w g.
-  Proof. intro H; apply sum_le; intros a I; destruct (proj1 W a) as [P | <-]; [specialize (H a I P); nra | lra]. Qed.
+  Proof. intro H; apply sum_le; intros a I; destruct (proj1 W a) as [P | <-]; [specialize (H a I P);
+    nra | lra]. Qed.
 
   Lemma mean_same f g : (forall a, f a = g a) -> mean l w f = mean l w g.
   Proof. intro H; apply sum_same; intro; now rewrite H. Qed.
@@ -73,7 +74,8 @@ Section Means.
   Proof.
     intro F; apply Rnot_le_lt; intro Z.
     enough (H : mean l w (fun _ => 1) <= mean l w (fun _ => 0)) by (rewrite !mean_const in H; lra).
-    apply mean_le; intros a I P; pose proof (mean_zero (fun a => Rlt_le _ _ (F a)) Z I P); specialize (F a); lra.
+    apply mean_le; intros a I P; pose proof (mean_zero (fun a => Rlt_le _ _ (F a)) Z I P);
+      specialize (F a); lra.
   Qed.
 
   Lemma jensen f : (forall a, 0 < f a) -> mean l w (fun a => ln (f a)) <= ln (mean l w f).

@@ -3,17 +3,23 @@
     Every limit becomes one in which [h] falls to 0. There a function is compared with the scale
     exp(a/h) (1/h)^b (ln (1/h))^k. The exponents [a], [b], [k] are its order of growth. *)
 
-From Pacverify Require Export Calculus.
+From Pacverify.library Require Export Calculus.
 
 Notation falling := (Above 0).
 
 (** * The change of variable *)
 
 Lemma near_above {a} {P : R -> Prop} : near falling (fun h => P (a + h)) -> near (Above a) P.
-Proof. intros (d & D & H); exists d; split; auto; intros x X; replace x with (a + (x - a)) by ring; apply H; simpl in *; lra. Qed.
+Proof.
+  intros (d & D & H); exists d; split; auto; intros x X; replace x with (a + (x - a)) by ring; apply H;
+    simpl in *; lra.
+Qed.
 
 Lemma near_below {a} {P : R -> Prop} : near falling (fun h => P (a - h)) -> near (Below a) P.
-Proof. intros (d & D & H); exists d; split; auto; intros x X; replace x with (a - (a - x)) by ring; apply H; simpl in *; lra. Qed.
+Proof.
+  intros (d & D & H); exists d; split; auto; intros x X; replace x with (a - (a - x)) by ring; apply H;
+    simpl in *; lra.
+Qed.
 
 Lemma near_infinity {P : R -> Prop} : near falling (fun h => P (1 / h)) -> near Infinity P.
 Proof.
@@ -159,7 +165,9 @@ Qed.
 
 Lemma lead_exp_scale {f} a b :
   near falling (fun h => f h = a / h - b * ln h) -> leading (fun h => exp (f h)) 1 a b 0.
-Proof. intro N; apply lead_scale, (near_imp N); intros h ->; rewrite Rmult_1_l; f_equal; unfold growth; lra. Qed.
+Proof.
+  intro N; apply lead_scale, (near_imp N); intros h ->; rewrite Rmult_1_l; f_equal; unfold growth; lra.
+Qed.
 
 Lemma lead_mul {f g c a b k c' a' b' k'} : leading f c a b k -> leading g c' a' b' k' ->
   leading (fun h => f h * g h) (c * c') (a + a') (b + b') (k + k').
@@ -177,7 +185,8 @@ Proof.
   intros F L; assert (Z : settles (fun h => exp (- growth (a' - a) (b' - b) (k' - k) h)) 0).
   { intros e E; apply (near_imp (large_grows (- ln e) L)); intros h H; simpl.
     pose proof (exp_pos (- growth (a' - a) (b' - b) (k' - k) h)).
-    pose proof (exp_increasing (- growth (a' - a) (b' - b) (k' - k) h) (ln e)) as T; rewrite exp_ln in T; lra. }
+    pose proof (exp_increasing (- growth (a' - a) (b' - b) (k' - k) h) (ln e)) as T; rewrite exp_ln in T;
+      lra. }
   eapply tends_to; [apply (tends_same (settles_mul F Z)), near_all; intro h | ring].
   rewrite Rmult_assoc, <- exp_plus; do 2 f_equal; unfold growth; ring.
 Qed.

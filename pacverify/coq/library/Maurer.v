@@ -1,7 +1,7 @@
 (** Maurer's bound: xi(n) <= 2 sqrt n for every n >= 1, where
     xi(n) is the sum over i + j = n of n! / (i! j!) (i/n)^i (j/n)^j. *)
 
-From Pacverify Require Export Divergence.
+From Pacverify.library Require Export Divergence.
 
 Fixpoint factorial (n : nat) : R := match n with O => 1 | S k => INR (S k) * factorial k end.
 
@@ -17,7 +17,9 @@ Proof. induction n; cbn [factorial]; [lra | apply Rmult_lt_0_compat; auto with r
 
 Lemma diagonal_le n : forall f g,
   (forall i j, (i + j = n)%nat -> f i j <= g i j) -> diagonal n f <= diagonal n g.
-Proof. induction n; simpl; intros f g H; [auto |]; apply Rplus_le_compat; [| apply IHn; intros]; apply H; lia. Qed.
+Proof.
+  induction n; simpl; intros f g H; [auto |]; apply Rplus_le_compat; [| apply IHn; intros]; apply H; lia.
+Qed.
 
 Lemma diagonal_same n f g : (forall i j, (i + j = n)%nat -> f i j = g i j) -> diagonal n f = diagonal n g.
 Proof. intro H; apply Rle_antisym; apply diagonal_le; intros; rewrite H; auto with real. Qed.
@@ -115,7 +117,8 @@ Proof.
   { rewrite Z, Nat.add_0_r in *; replace (_ / _) with 1 by (field; lra); change (share 0) with 1; lra. }
   pose proof (stirling_change (S j) (S i + S j) ltac:(lia)) as [J _].
   pose proof (stirling_small (S i) ltac:(lia)) as I.
-  destruct (root_of i), (root_of j), (root_of (i + S j)) as [C C2]; change (S (i + S j)) with (S i + S j)%nat in *.
+  destruct (root_of i), (root_of j), (root_of (i + S j)) as [C C2];
+    change (S (i + S j)) with (S i + S j)%nat in *.
   rewrite !weight_form by lia; unfold share; rewrite plus_INR, exp_plus in *.
   set (a := sqrt (INR (S i))) in *; set (b := sqrt (INR (S j))) in *.
   set (c := sqrt (INR (S i) + INR (S j))) in *.
@@ -153,6 +156,7 @@ Proof.
     replace 13 with (INR 13) by (simpl; lra); apply le_INR; lia.
   - (* The first twelve are computed. *)
     enough (xi (S k) ^ 2 <= 4 * INR (S k)) by nra; clear P E N.
-    do 12 (destruct k as [| k]; [cbv [xi diagonal weight factorial]; rewrite !INR_IZR_INZ; simpl Z.of_nat; lra |]).
+    do 12 (destruct k as [| k]; [cbv [xi diagonal weight factorial]; rewrite !INR_IZR_INZ;
+      simpl Z.of_nat; lra |]).
     lia.
 Qed.

@@ -1,6 +1,6 @@
 (** Catoni's bound and PAC-Bayes-kl, for a finite sample space, a finite class and a loss in [0, 1]. *)
 
-From Pacverify Require Export Finite Maurer Temperature.
+From Pacverify.library Require Export Finite Maurer Temperature.
 
 (** * The statements' words *)
 
@@ -163,10 +163,13 @@ Section Proofs.
       destruct (SV t s T Ps) as [Z1 Z2]; apply lt_0_INR in N.
       pose proof (change_of_measure (score t s) L P Dom) as C.
       pose proof (@ln_rises _ (M / delta) Z1 ltac:(lra)) as U.
-      pose proof (jensen L (fun h => moment (true_loss X h) t) (fun h => moment_pos t (true_loss_range h))) as J.
-      rewrite (mean_same (fun h => moment _ t) (fun h => (exp t - 1) * true_loss X h + 1)), (mean_affine L) in J
+      pose proof (jensen L (fun h => moment (true_loss X h) t)
+        (fun h => moment_pos t (true_loss_range h))) as J.
+      rewrite (mean_same (fun h => moment _ t)
+        (fun h => (exp t - 1) * true_loss X h + 1)), (mean_affine L) in J
         by (intro; unfold moment; ring).
-      rewrite (mean_same (score t s) (fun h => INR n * t * sample_loss X s h + - INR n * ln (moment (true_loss X h) t))),
+      rewrite (mean_same (score t s)
+        (fun h => INR n * t * sample_loss X s h + - INR n * ln (moment (true_loss X h) t))),
         mean_linear in C by (intro; unfold score, test; ring).
       replace (_ + 1) with (moment (risk X Q) t) in J by (unfold moment, risk; ring).
       apply (Rmult_le_reg_r _ _ _ N); unfold Rdiv at 1; rewrite Rmult_assoc, Rinv_l by lra.
@@ -194,7 +197,8 @@ Section Proofs.
     apply Rle_trans with (mean (outcomes X) (chance X) (fun z => m * (exp t - 1) * loss X h z + m)).
     - apply (mean_le D); intros z _ _.
       rewrite (expect_same n _ (fun s => exp (t * loss X h z) * exp (t * sum s (loss X h)))), expect_scale.
-      + pose proof (chord _ t (loss_range X h z)); pose proof (exp_pos (t * loss X h z)); unfold moment in *; nra.
+      + pose proof (chord _ t (loss_range X h z)); pose proof (exp_pos (t * loss X h z));
+          unfold moment in *; nra.
       + intro; rewrite <- exp_plus; f_equal; ring.
     - rewrite (mean_affine D); unfold moment, true_loss; lra.
   Qed.
@@ -221,7 +225,8 @@ Section Proofs.
         + (1 - loss X h z) * coins h rest (fun i j => f i (S j))
     end.
 
-  Lemma coins_above h t s : forall c f, 0 <= c -> (forall i j, (i + j = length s)%nat -> c * exp t ^ i <= f i j) ->
+  Lemma coins_above h t s : forall c f, 0 <= c -> (forall i j, (i + j = length s)%nat ->
+    c * exp t ^ i <= f i j) ->
     c * exp (t * sum s (loss X h)) <= coins h s f.
   Proof.
     induction s as [| z s IH]; simpl; intros c f C H.
@@ -271,7 +276,8 @@ Section Proofs.
     - rewrite coins_binomial; eapply Rle_trans; [right | now apply maurer]; apply lt_0_INR in N.
       apply diagonal_same; intros i j _; unfold weight; field.
       repeat split; try apply pow_nonzero; try apply Rgt_not_eq, factorial_pos; nra.
-    - rewrite expect_const; apply le_INR, sqrt_le_1_alt in N; change (INR 1) with 1 in N; rewrite sqrt_1 in N; lra.
+    - rewrite expect_const; apply le_INR, sqrt_le_1_alt in N; change (INR 1) with 1 in N;
+        rewrite sqrt_1 in N; lra.
   Qed.
 
   Lemma certain_loss {n s} h : possible n s -> true_loss X h = 0 \/ true_loss X h = 1 ->
@@ -289,13 +295,16 @@ Section Proofs.
 
   Lemma envelope_above n h t s : (0 < n)%nat -> possible n s -> ratio n h t s <= envelope n h s.
   Proof.
-    intros N Ps; pose proof (true_loss_range h) as U; pose proof (moment_pos t U) as M; pose proof (exp_pos t).
+    intros N Ps; pose proof (true_loss_range h) as U; pose proof (moment_pos t U) as M;
+      pose proof (exp_pos t).
     unfold envelope, ratio; destruct Rlt_dec as [inside | edge].
     - apply coins_above; [left; apply Rinv_0_lt_compat, pow_lt, M |]; rewrite (proj1 Ps); intros i j E.
       apply lt_0_INR in N; set (p := true_loss X h) in *; assert (0 < p < 1) by nra.
       assert (C : 0 < INR n * / moment p t) by now apply Rdiv_lt_0_compat.
-      eapply Rle_trans; [| apply Rmult_le_compat_r, (likelihood i j (INR n * / moment p t * (p * exp t)) (INR n * / moment p t * (1 - p)))].
-      + right; rewrite !Rpow_mult_distr, !pow_inv; generalize dependent (INR n); intros; rewrite <- E, !pow_add.
+      eapply Rle_trans; [| apply Rmult_le_compat_r, (likelihood i j
+        (INR n * / moment p t * (p * exp t)) (INR n * / moment p t * (1 - p)))].
+      + right; rewrite !Rpow_mult_distr, !pow_inv; generalize dependent (INR n); intros;
+          rewrite <- E, !pow_add.
         field; repeat split; apply pow_nonzero; lra.
       + left; apply Rinv_0_lt_compat; repeat apply Rmult_lt_0_compat; apply pow_lt; lra.
       + apply Rmult_le_pos; nra.

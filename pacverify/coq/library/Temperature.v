@@ -1,6 +1,6 @@
 (** Catoni's bound as a function of its temperature: the unique minimiser, the limits and the edges. *)
 
-From Pacverify Require Export Divergence Limits.
+From Pacverify.library Require Export Divergence Limits.
 
 Definition B (r c lam : R) : R := (1 - exp (- lam * r - c)) / (1 - exp (- lam)).
 Definition g (r lam : R) : R := ln (1 + r * (exp lam - 1)) - r * lam.
@@ -33,7 +33,8 @@ Section Slopes.
   Proof.
     intros A G; eapply mean_value; [lra | intros; apply B_slope; lra |]; intros lam L.
     assert (D : has Pos (1 - exp (- lam))) by (apply denominator_pos; lra).
-    apply (has_weaker _ (has_mul (has_exp_gap (G lam L)) (has_div (has_exp _) (has_pow 1 D)))); now destruct s.
+    apply (has_weaker _ (has_mul (has_exp_gap (G lam L)) (has_div (has_exp _) (has_pow 1 D))));
+      now destruct s.
   Qed.
 End Slopes.
 
