@@ -25,33 +25,33 @@ from pacverify.proofs.enumeration import kl_range
 HALF = Fraction(1, 2)
 _BITS = 48
 _RANGES = 60  # for one sample, after which it counts as a possible failure
-Extent = tuple[Fraction, Fraction]
+RationalRange = tuple[Fraction, Fraction]
 
 
-class TrialOutcome(NamedTuple):
+class SampleOutcome(NamedTuple):
     chance: Fraction
     losses: tuple[Fraction, Fraction]
     earlier: Fraction  # the loss of a predictor drawn from the prior, for Recursive PAC-Bayes
 
 
 @dataclass(frozen=True)
-class Trial:
+class Experiment:
     """The prior is uniform. With a `population`, the points are drawn from it without replacement."""
 
     name: str
-    outcomes: tuple[TrialOutcome, ...]
+    outcomes: tuple[SampleOutcome, ...]
     n: int
     delta: Fraction
     population: int = 0
 
     @staticmethod
-    def of(name: str, outcomes: str, n: int, delta: str, population: int = 0) -> Trial:
+    def of(name: str, outcomes: str, n: int, delta: str, population: int = 0) -> Experiment:
         """Each outcome is written as its chance, one loss or two, and any earlier loss."""
         listed = []
         for row in outcomes.split(";"):
             chance, *losses = map(Fraction, row.split())
-            listed.append(TrialOutcome(chance, (losses[0], losses[:2][-1]), sum(losses[2:], Fraction(0))))
-        return Trial(name, tuple(listed), n, Fraction(delta), population)
+            listed.append(SampleOutcome(chance, (losses[0], losses[:2][-1]), sum(losses[2:], Fraction(0))))
+        return Experiment(name, tuple(listed), n, Fraction(delta), population)
 
     @property
     def single(self) -> bool:
@@ -89,13 +89,15 @@ _OF_THE_VOTE: dict[str, Callable[[Fraction], Fraction]] = {
 }
 
 
-def _wrong(outcome: TrialOutcome, rho: Fraction) -> Fraction:
+def _wrong(outcome: SampleOutcome, rho: Fraction) -> Fraction:
     return rho * outcome.losses[0] + (1 - rho) * outcome.losses[1]
 
 
-def _statistic(name: str, trial: Trial, shares: list[Fraction], weights: Extent) -> Extent:
+def _statistic(
+    name: str, experiment: Experiment, shares: list[Fraction], weights: RationalRange
+) -> RationalRange:
     """The least and the greatest that it can be, over a range of ρ on one side of ½."""
-    pairs = list(zip(shares, trial.outcomes, strict=True))
+    pairs = list(zip(shares, experiment.outcomes, strict=True))
     if name in _OF_THE_VOTE:
         terms = [
             sorted(share * _OF_THE_VOTE[name](_wrong(each, rho)) for rho in weights) for share, each in pairs
@@ -104,7 +106,7 @@ def _statistic(name: str, trial: Trial, shares: list[Fraction], weights: Extent)
 
     def mean(which: str, index: int) -> Fraction:
         if which == "variance":
-            return (mean("second", index) - mean("risk", index) ** 2) * trial.n / (trial.n - 1)
+            return (mean("second", index) - mean("risk", index) ** 2) * experiment.n / (experiment.n - 1)
         return sum(
             (share * _MEANS[which](each.losses[index], each.earlier) for share, each in pairs), 0 * HALF
         )
@@ -113,22 +115,27 @@ def _statistic(name: str, trial: Trial, shares: list[Fraction], weights: Extent)
     return low, high
 
 
-def _fails(program: Program, trial: Trial, counts: tuple[int, ...], of_vote: bool) -> bool | None:
+def _fails(program: Program, experiment: Experiment, counts: tuple[int, ...], of_vote: bool) -> bool | None:
     """Whether some posterior's risk exceeds its bound on this sample; None if that was not settled."""
-    shares, chances = [Fraction(count, trial.n) for count in counts], [each.chance for each in trial.outcomes]
-    prior_risk = _statistic("risk", trial, chances, (HALF, HALF))[0]
+    shares, chances = (
+        [Fraction(count, experiment.n) for count in counts],
+        [each.chance for each in experiment.outcomes],
+    )
+    prior_risk = _statistic("risk", experiment, chances, (HALF, HALF))[0]
     fixed: dict[str, Fraction | int] = {
-        "n": trial.n,
-        "delta": trial.delta,
-        "population": trial.population,
+        "n": experiment.n,
+        "delta": experiment.delta,
+        "population": experiment.population,
         "previous": prior_risk,
     }
 
-    def bound(weights: Extent) -> tuple[Fraction | float, Fraction | float]:
+    def bound(weights: RationalRange) -> tuple[Fraction | float, Fraction | float]:
         boxes = {"kl": kl_range(tuple((rho, 1 - rho) for rho in weights), (HALF, HALF))}
         for name in set(program.names) - {"kl", *fixed}:
-            unlabelled = name == "disagreement" and trial.population  # it is known on the whole population
-            boxes[name] = _statistic(name, trial, chances if unlabelled else shares, weights)
+            unlabelled = (
+                name == "disagreement" and experiment.population
+            )  # it is known on the whole population
+            boxes[name] = _statistic(name, experiment, chances if unlabelled else shares, weights)
         try:
             return bounds(
                 program.run({**fixed, **{k: between(*box) for k, box in boxes.items()}}, _BITS, clip=True)
@@ -136,15 +143,16 @@ def _fails(program: Program, trial: Trial, counts: tuple[int, ...], of_vote: boo
         except UnsureError:
             return -math.inf, math.inf
 
-    def risk(weights: Extent) -> Fraction:
+    def risk(weights: RationalRange) -> Fraction:
         """The greatest. A tie counts as an error, and has a range of its own."""
         if not of_vote:
-            return _statistic("risk", trial, chances, weights)[1]
+            return _statistic("risk", experiment, chances, weights)[1]
         return sum(
-            (each.chance for each in trial.outcomes if _wrong(each, sum(weights) * HALF) >= HALF), 0 * HALF
+            (each.chance for each in experiment.outcomes if _wrong(each, sum(weights) * HALF) >= HALF),
+            0 * HALF,
         )
 
-    pending = [(HALF, HALF)] + [(0 * HALF, HALF), (HALF, 2 * HALF)] * (not trial.single)
+    pending = [(HALF, HALF)] + [(0 * HALF, HALF), (HALF, 2 * HALF)] * (not experiment.single)
     for low, high in itertools.islice(pending, _RANGES):
         if risk((low, high)) <= bound((low, high))[0]:
             continue
@@ -155,51 +163,54 @@ def _fails(program: Program, trial: Trial, counts: tuple[int, ...], of_vote: boo
     return None if len(pending) > _RANGES else False
 
 
-def _verdicts(formula: str, trial: Trial, of_vote: bool) -> Iterator[tuple[Fraction, bool | None]]:
+def _verdicts(formula: str, experiment: Experiment, of_vote: bool) -> Iterator[tuple[Fraction, bool | None]]:
     program = Program(parse_formula(formula))
-    return ((chance, _fails(program, trial, counts, of_vote)) for chance, counts in _samples(trial))
+    return ((chance, _fails(program, experiment, counts, of_vote)) for chance, counts in _samples(experiment))
 
 
-_samples = cache(Trial.samples)
+_samples = cache(Experiment.samples)
 
 
-def covers(name: str, formula: str, trials: tuple[Trial, ...], of_vote: bool = False) -> Finding:
-    """Whether the bound fails with probability at most δ in every trial."""
+def covers(name: str, formula: str, experiments: tuple[Experiment, ...], of_vote: bool = False) -> Finding:
+    """Whether the bound fails with probability at most δ in every experiment."""
     steps = []
-    for trial in trials:
-        setting = f"{trial.name}, n = {trial.n}, δ = {float(trial.delta)}"
+    for experiment in experiments:
+        setting = f"{experiment.name}, n = {experiment.n}, δ = {float(experiment.delta)}"
         held = failed = Fraction(0)
-        for count, (chance, fails) in enumerate(_verdicts(formula, trial, of_vote), 1):
+        for count, (chance, fails) in enumerate(_verdicts(formula, experiment, of_vote), 1):
             held, failed = held + chance * (fails is False), failed + chance * (fails is True)
-            if failed > trial.delta:
+            if failed > experiment.delta:
                 message = f"{formula} fails with probability above δ for {setting}"
                 return Finding(f"coverage/{name}", Verdict.REFUTED, message, witness={"problem": setting})
-            if held >= 1 - trial.delta:
+            if held >= 1 - experiment.delta:
                 steps.append(Step(f"For {setting}, the {count} likeliest samples settle it"))
                 break
         else:
             return Finding(
                 f"coverage/{name}", Verdict.UNDECIDED, f"{formula} may fail too often for {setting}"
             )
-    message = f"{formula} fails with probability at most δ on {len(trials)} class{'es' * (len(trials) > 1)}"
+    classes = f"{len(experiments)} class{'es' * (len(experiments) > 1)}"
+    message = f"{formula} fails with probability at most δ on {classes}"
     return Finding(f"coverage/{name}", Verdict.CONSISTENT, message, steps=tuple(steps))
 
 
 # In the first, a sample with no errors is just more likely than δ, which is where a test-set bound is sharp.
 ONE = (
-    Trial.of("one predictor of risk 1/4", "1/4 1; 3/4 0", 10, "0.05"),
-    Trial.of("one predictor of risk 0.02", "1/50 1; 49/50 0", 140, "0.05"),
+    Experiment.of("one predictor of risk 1/4", "1/4 1; 3/4 0", 10, "0.05"),
+    Experiment.of("one predictor of risk 0.02", "1/50 1; 49/50 0", 140, "0.05"),
 )
-SPREAD = (*ONE, Trial.of("two with fractional losses", "1/8 1 1/2; 1/8 0 1/4; 3/4 1/4 0", 24, "0.5"))
+SPREAD = (*ONE, Experiment.of("two with fractional losses", "1/8 1 1/2; 1/8 0 1/4; 3/4 1/4 0", 24, "0.5"))
 # At equal weights the vote ties wherever one voter errs, which makes the factors 2 and 4 sharp.
 VOTERS = (
-    Trial.of("two voters, of which one errs", "1/5 1 0; 4/5 0 0", 400, "0.4"),
-    Trial.of("two voters that may both err", "1/8 1 1; 1/16 0 1; 13/16 0 0", 32, "0.6"),
+    Experiment.of("two voters, of which one errs", "1/5 1 0; 4/5 0 0", 400, "0.4"),
+    Experiment.of("two voters that may both err", "1/8 1 1; 1/16 0 1; 13/16 0 0", 32, "0.6"),
 )
-RECURSIVE = (Trial.of("two, against a draw from the prior", "1/8 1 0 1; 1/8 1 0 0; 3/4 0 0 0", 20, "0.5"),)
+RECURSIVE = (
+    Experiment.of("two, against a draw from the prior", "1/8 1 0 1; 1/8 1 0 0; 3/4 0 0 0", 20, "0.5"),
+)
 DRAWN = (
-    Trial.of("one predictor on 60 points", "1/6 1; 5/6 0", 20, "0.05", 60),
-    Trial.of("two on 80 points", "1/10 1 1; 1/10 1 0; 4/5 0 0", 20, "0.6", 80),
+    Experiment.of("one predictor on 60 points", "1/6 1; 5/6 0", 20, "0.05", 60),
+    Experiment.of("two on 80 points", "1/10 1 1; 1/10 1 0; 4/5 0 0", 20, "0.6", 80),
 )
 
 BOUNDS = {
@@ -239,8 +250,8 @@ VOTES = {
 
 def check() -> list[Section]:
     findings = (
-        *(covers(name, formula, trials) for name, (formula, trials) in BOUNDS.items()),
-        *(covers(name, formula, trials, of_vote=True) for name, (formula, trials) in VOTES.items()),
+        *(covers(name, formula, experiments) for name, (formula, experiments) in BOUNDS.items()),
+        *(covers(name, formula, experiments, of_vote=True) for name, (formula, experiments) in VOTES.items()),
     )
     return [
         Section(
