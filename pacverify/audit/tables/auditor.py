@@ -36,7 +36,6 @@ from pacverify.core.findings import Finding, Progress, Report, Verdict
 from pacverify.core.tables.rows import Known
 from pacverify.numeric.binders.work import allowance
 
-_FITTING_OPERATIONS = 200_000  # in sums and integrals, for all fits together: they try n up to 10¹²
 _PROGRESS_STEP = 1_000
 
 
@@ -228,6 +227,5 @@ def _audit(
             f"{others} unsafe bound does not follow under this formula; another theorem may justify it."
         )
     if explain:
-        with allowance(_FITTING_OPERATIONS):
-            notes += explaining.explain(cases, findings, spec.tolerance)
+        notes += explaining.explain(cases, findings, spec.tolerance)
     return Report(tuple(findings), tuple(notes))

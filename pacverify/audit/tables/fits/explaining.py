@@ -16,6 +16,7 @@ from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 from pacverify.core.findings import Finding, Verdict
 from pacverify.core.printed import write_exact
+from pacverify.numeric.binders.work import WorkAccount, allowance
 
 T = TypeVar("T")
 
@@ -23,9 +24,14 @@ MAX_EXPLAINED = 40  # mismatches in one table
 MAX_IMPLIED = 1_000  # rows for which a missing divergence is solved
 MAX_FORMULAS = 12  # for which conventions are tried
 MAX_COMPARED = 100  # matching rows on which a fit is tried too
+MAX_OPERATIONS = 200_000  # in sums and integrals, for all fits together: they try n up to 10¹²
 _MAX_STEPS = 300  # in a formula that is to be explained
 _SHOWN = 5
 _MISMATCHES = (Verdict.UNSAFE, Verdict.LOOSE)
+_CUT_SHORT = (
+    "The search for fits was cut short by the limit on work in sums, products, integrals and optima, "
+    "so it may have missed some."
+)
 
 
 def explain(cases: dict[int, PrintedBound], findings: list[Finding], tolerance: Fraction) -> list[str]:
@@ -33,6 +39,14 @@ def explain(cases: dict[int, PrintedBound], findings: list[Finding], tolerance: 
 
     `cases` are by their position in `findings`.
     """
+    with allowance(MAX_OPERATIONS) as account:
+        notes = _explain(cases, findings, tolerance, account)
+    return notes + [_CUT_SHORT] * bool(account.refusals)
+
+
+def _explain(
+    cases: dict[int, PrintedBound], findings: list[Finding], tolerance: Fraction, account: WorkAccount
+) -> list[str]:
     every = [index for index in cases if findings[index].verdict in _MISMATCHES and not cases[index].implied]
     chosen = _spread(
         [index for index in every if cases[index].model.program.length <= _MAX_STEPS], MAX_EXPLAINED
@@ -79,11 +93,12 @@ def explain(cases: dict[int, PrintedBound], findings: list[Finding], tolerance: 
             else f"the {len(members)} mismatches"
         )
         subject += "" if one_formula or len(members) == 1 else f" under {shorten(text, 80)}"
-        notes.append(
-            f"What fits {subject}:" + "".join(f"\n{line}" for line in lines)
-            if lines
-            else f"No usual convention fits {subject}."
-        )
+        if lines:
+            notes.append(f"What fits {subject}:" + "".join(f"\n{line}" for line in lines))
+        elif account.refusals:
+            notes.append(f"No fit was found for {subject} within the limit on work.")
+        else:
+            notes.append(f"No usual convention fits {subject}.")
     if len(groups) > MAX_FORMULAS:
         notes.append(
             f"Conventions were tried for {MAX_FORMULAS} of the {len(groups)} formulas with a mismatch."

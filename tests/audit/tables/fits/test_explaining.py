@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from pacverify.audit.tables.auditor import audit_table
+from pacverify.audit.tables.fits import explaining
 from pacverify.numeric.certified.enclosure import evaluate
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
@@ -97,3 +98,13 @@ def test_some_larger_n_comes_last():
     lines = "\n".join(audit_table(rows, constants={"n": 500}).notes).split("\n")
     order = [line for line in lines if "factor on the risk" in line or "no one value" in line]
     assert ["factor" in line for line in order] == [True, False]
+
+
+@pytest.mark.parametrize(("operations", "cut_short"), [(1, True), (explaining.MAX_OPERATIONS, False)])
+def test_a_search_that_runs_out_of_work_says_so(monkeypatch, operations, cut_short):
+    monkeypatch.setattr(explaining, "MAX_OPERATIONS", operations)
+    report = audit_table([{"reported": "0.7770", "risk": "0.1000"}], formula="risk + sum(1/2^k, k, 3, 5)")
+    notes = " ".join(report.notes)
+    assert report.summary == {"loose": 1}
+    assert ("cut short" in notes) == ("No fit was found" in notes) == cut_short
+    assert ("No usual convention fits" in notes) != cut_short
