@@ -8,7 +8,7 @@ import numbers
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, wraps
+from functools import lru_cache, partial, wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -53,18 +53,19 @@ def round_up_float(value: float) -> float:
 
 def by_certified(name: str, *arrays: Array) -> Array:
     """The certified function at each distinct input, rounded to its safe side. It is slow."""
-    from pacverify.numeric.certified import named  # Arb is slow to import
-
-    direction = -1 if CATALOGUE[name].side == "lower" else 1
-
-    @cache
-    def value(*inputs: float) -> float:
-        enclosure = getattr(named, name)(*inputs, digits=17, rounding="up" if direction > 0 else "down")
-        return outward(enclosure.value, direction)
-
+    value = partial(_certified_float, name)
     if arrays[0].size and all(array.min() == array.max() for array in arrays):
         return np.full(arrays[0].size, value(*(float(array[0]) for array in arrays)))
     return np.array(list(map(value, *(array.tolist() for array in arrays))), dtype=np.float64)
+
+
+@lru_cache(maxsize=BLOCK)  # one input often serves every block
+def _certified_float(name: str, *inputs: float) -> float:
+    from pacverify.numeric.certified import named  # Arb is slow to import
+
+    direction = -1 if CATALOGUE[name].side == "lower" else 1
+    enclosure = getattr(named, name)(*inputs, digits=17, rounding="up" if direction > 0 else "down")
+    return outward(enclosure.value, direction)
 
 
 def outward(exact: Fraction | Decimal, direction: int) -> float:

@@ -6,13 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from pacverify.numeric.float64.arrays import Array, blockwise, by_certified, round_up
+from pacverify.numeric.float64.arrays import Array, blockwise, by_certified, round_up, unrepeated
 from pacverify.numeric.float64.divergence import outcome_term
-from pacverify.numeric.float64.inverse import upper
+from pacverify.numeric.float64.inverse import quick_expm1, quick_log1p, upper
 from pacverify.numeric.float64.votes import c_bound
+from pacverify.numeric.solvers import float_root
 
 _MARGIN = 1 + 3e-14  # D* is convex, so the root's relative error is no more than that of D*
 _LEAST_COMPLEXITY = 1e-200  # a smaller one is raised to this, which keeps the terms of D* from underflowing
+_REACH, _ROUGH_REACH = 1 - 2.0**-50, 0.9999  # how near x may come to the end of its range
+_CLOSE = 1e-5  # a Halley step this short leaves an error of about its cube
+_QUICK_MARGIN = 1 + 1e-14  # rounding, the last step and the gap to the range's end add up to half of this
+_LEAST_LEAD = 1e-70  # of r over p; below this, products may underflow
 
 
 @blockwise
@@ -26,17 +31,60 @@ def transductive_inverse(risk: Array, complexity: Array, share: Array) -> Array:
 
 
 def _inverse(q: Array, c: Array, share: Array, rest: Array) -> Array:
-    """Newton's method in x, which is how far the unlabelled points' risk exceeds q.
-
-    D* is convex, so every step ends above the root. A step outward from the range's end gives that end.
-    """
-    c, s = np.maximum(c, _LEAST_COMPLEXITY), 1 - q
-    widest = s * (1 - 2.0**-50)
-    x = np.minimum((upper(q, rest * c) - q) / rest, widest)  # right to first order
-    entropy = q * np.log(q + 1e-300) + s * np.log(s)
+    """Halley's method in x, which is how far the unlabelled points' risk exceeds q. It starts in float32."""
+    given = q, 1 - q, c, share, rest
+    rough = [each.astype(np.float32) for each in given]
+    x = _start(*rough)
     for _ in range(2):
-        rough = x - _rough_newton(q, s, c, share, rest, entropy, x)
-        x = np.where((rough > x / 2) & (rough < np.minimum(2 * x, widest)), rough, x)
+        x = np.minimum(x - _steps(x, *rough)[1], _ROUGH_REACH * rough[1])
+    x, found = _polished(x.astype(np.float64), *given)
+    slow = np.flatnonzero(~found)
+    for _ in range(5):
+        if not slow.size:
+            break
+        x[slow], found = _polished(*(each[slow] for each in (x, *given)))
+        slow = slow[~found]
+    p: Array = (q + rest * x) * _QUICK_MARGIN
+    if slow.size:
+        p[slow] = _inverse_anywhere(*(each[slow] for each in given))
+    return p
+
+
+def _start(q: Any, s: Any, c: Any, share: Any, rest: Any) -> Any:
+    """D* is about rest·kl(q, q + kx)/k², where k is the logarithmic mean of `rest` and 1."""
+    k = share / quick_log1p(share / rest)
+    minus_t = float_root.start(q + 1e-30, c * k * k / (rest * s), np.sqrt)
+    return s * np.fmin(-quick_expm1(minus_t) / k, _ROUGH_REACH)
+
+
+def _steps(x: Any, q: Any, s: Any, c: Any, share: Any, rest: Any) -> tuple[Any, Any]:
+    """Newton's step and Halley's.
+
+    The four terms of D* cancel. But each, divided by the slope, is at most p, so p errs by a few ulp.
+    """
+    rise, lead, r, right = rest * x, share * x, q + x, s - x
+    p, below_one, odds = q + rise, right + lead, rest / share
+    up, down = quick_log1p(lead / p), quick_log1p(lead / right)
+    labelled = s * quick_log1p(rise / below_one) - q * quick_log1p(rise / (q + np.finfo(q.dtype).tiny))
+    slope = odds * (up + down)
+    newton = (labelled + odds * (r * up - right * down) - c) / slope
+    bend = rest * (q * s + rise * x) / (r * right * p * below_one * slope)
+    return newton, newton / np.clip(1 - 0.5 * newton * bend, 0.5, 2)
+
+
+def _polished(x: Array, q: Array, s: Array, c: Array, share: Array, rest: Array) -> tuple[Array, Any]:
+    """x after a step, and whether that is the root. A step outward from the range's end gives that end."""
+    newton, halley = _steps(x, q, s, c, share, rest)
+    widest = s * _REACH
+    close = abs(newton) < _CLOSE * np.minimum(x, s - x)
+    ended = (x == widest) & (newton < 0)
+    return np.minimum(x - halley, widest), (close | ended) & (share * x > _LEAST_LEAD)
+
+
+def _inverse_anywhere(q: Array, s: Array, c: Array, share: Array, rest: Array) -> Array:
+    """Newton's method, on terms that never cancel. D* is convex, so every step ends above the root."""
+    c, widest = np.maximum(c, _LEAST_COMPLEXITY), s * _REACH
+    x = np.minimum((upper(q, rest * c) - q) / rest, widest)  # right to first order
     active: Any = slice(None)
     for _ in range(200):
         old = x[active].copy()
@@ -48,16 +96,6 @@ def _inverse(q: Array, c: Array, share: Array, rest: Array) -> Array:
         if not active.size:
             break
     return round_up(q + rest * x * _MARGIN)
-
-
-def _rough_newton(q: Array, s: Array, c: Array, share: Array, rest: Array, entropy: Array, x: Array) -> Array:
-    """share·D* is a difference of entropies. That is quick, but it cancels."""
-    r, p = q + x, q + rest * x
-    log_right, log_rest = np.log(s - x), np.log(1 - p)
-    logit_r, logit_p = np.log(r) - log_right, np.log(p) - log_rest
-    excess = share * (entropy - c) + rest * (r * logit_r + log_right) - (p * logit_p + log_rest)
-    step: Array = excess / (rest * (logit_r - logit_p))
-    return step
 
 
 def _newton(q: Array, s: Array, c: Array, share: Array, rest: Array, x: Array) -> Array:
@@ -81,17 +119,18 @@ def transductive_constant(n: Array, population: Array) -> Array:
 
 
 def _constant(n: Array, population: Array) -> Array:
-    return by_certified("transductive_constant", n, population)
+    return by_certified("transductive_constant", *np.broadcast_arrays(unrepeated(n), unrepeated(population)))
 
 
 def _with_constant(
     risk: Array, kl: Array, n: Array, population: Array, delta: Array, constant: Array
 ) -> Array:
-    c = round_up((kl + np.log(constant) - np.log(delta)) / n)
+    c = round_up((kl + np.log(constant) - np.log(unrepeated(delta))) / n)
     return _inverse(risk, c, n / population, (population - n) / population)
 
 
 def _explicit(n: Array, population: Array) -> Array:
+    n, population = unrepeated(n), unrepeated(population)
     constant: Array = 3 * np.log(n) * np.sqrt(n * ((population - n) / population))
     return constant
 

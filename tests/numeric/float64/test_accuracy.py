@@ -217,6 +217,17 @@ def test_magnitudes(name):
     assert faults(name, [draw(name, rng) for _ in range(count)]) == []
 
 
+def test_the_transductive_inverse_at_extreme_shares_and_near_the_end_of_its_range():
+    rng, points = random.Random(0), []
+    for _ in range(60):
+        risk = rng.choice([0, rng.random(), 10 ** rng.uniform(-12, 0), 1 - 10 ** rng.uniform(-8, 0)])
+        share = rng.choice([rng.random(), 10 ** rng.uniform(-9, 0), 1 - 10 ** rng.uniform(-9, 0)])
+        points.append((risk, 10 ** rng.uniform(rng.choice([-12, -2]), 0.3), share))
+    end = -2 * (0.7 * math.log(0.7) + 0.3 * math.log(0.3)) + 0.4 * math.log(0.4) + 0.6 * math.log(0.6)
+    points += [(0.4, end + side * 10.0**-k, 0.5) for k in (2, 5, 9, 13) for side in (-1, 1)]
+    assert faults("transductive_inverse", points) == []
+
+
 @pytest.mark.parametrize(
     ("name", "factor"),
     [
