@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from pacverify.core.errors import InputError, shorten
@@ -19,6 +20,7 @@ _FACT = re.compile(r"(\w[\w ]*): (?:`([^`]*)`|([^;]*))")
 _POWER = re.compile(r"\\times10\^\{(-?[0-9]+)\}")
 
 
+@lru_cache(maxsize=1024)  # the search for the header asks about each of the first cells several times
 def _key(heading: str) -> str:
     return canonical(without_unit(heading.strip("#`$*\\ "))[0].strip("$").replace(" ", "_"))
 
