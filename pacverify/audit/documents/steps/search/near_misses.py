@@ -29,7 +29,7 @@ from pacverify.formulas.unparse import unparse
 
 _NAMED_SLACK = 0.1  # how loose a mended inequality may be in the trials, where the text names a rule
 _MIN_NODES, _MAX_REARRANGED = 6, 5
-_MAX_EDITS, _MAX_PLANS, _MAX_PROOFS, _MAX_SEARCHES = 200, 6, 3, 2
+_MAX_EDITS, _MAX_PLANS, _MAX_PROOFS, _MAX_SEARCHES = 200, 8, 3, 2
 
 
 def written(link: Link) -> str:
