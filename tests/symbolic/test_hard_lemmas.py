@@ -56,7 +56,7 @@ def test_the_mutants_catch_jensen_with_the_wrong_curvature(monkeypatch, tmp_path
     claim = {"claim": "log((a + b)/2) >= (log(a) + log(b))/2", "assume": ["a > 0", "b > 0"], "define": []}
     (tmp_path / "claim.jsonl").write_text(json.dumps({**claim, "truth": True}))
     monkeypatch.setattr(convexity, "_curvature", lambda *_: (links("0 = 0")[0], []))
-    trials = runpy.run_path(str(SOUNDNESS))["trials"]([tmp_path / "claim.jsonl"], 12, 1, 1200)
+    trials = runpy.run_path(str(SOUNDNESS))["trials"]([tmp_path / "claim.jsonl"], 40, 1, 4000)
     assert any(proved and false for _, proved, false in trials)
 
 

@@ -21,7 +21,9 @@ REAL = [*WHOLE[:-1], *map(Fraction, ("-3/2", "-1/2", "1/3", "3/4", "5/2"))]
 
 def possible_signs(text, point):
     link = relation(text)
-    low, high = bounds(Program(Binary("-", link.left, link.right)).run(point, 24))
+    # Stirling's bounds differ from the factorial only in late digits.
+    bits = 96 if "sqrt" in text and "/e)" in text else 24
+    low, high = bounds(Program(Binary("-", link.left, link.right)).run(point, bits))
     assert high - low < 1e-4 * (1 + abs(high)) or high - low < 1e-6 * abs(
         bounds(Program(link.right).run(point))[0]
     )
