@@ -2,7 +2,7 @@
 
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.notation import TEMPERATURES, B, in_letters
-from pacverify.proofs.theorem import Theorem, side_by_side
+from pacverify.proofs.theorem import Theorem
 from pacverify.symbolic import derivations
 
 COLD = 'limit(B(λ, r, c), λ, 0, "+")'
@@ -56,7 +56,7 @@ THEOREMS = {"limits": limits, "boundary": boundary_cases, "growth": growth_in_co
 
 
 def check() -> list[Section]:
-    return side_by_side(THEOREMS.values())
+    return [theorem() for theorem in THEOREMS.values()]
 
 
 if __name__ == "__main__":

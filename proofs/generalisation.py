@@ -7,7 +7,7 @@ r(h, S) that meet a condition on a moment. The mean loss on the sample is then s
 from functools import cache
 
 from pacverify.proofs.argument import Section, run_alone
-from pacverify.proofs.theorem import Theorem, Theorems, last_step, side_by_side
+from pacverify.proofs.theorem import Theorem, Theorems, last_step
 
 SETTING = ("n in Z", "n >= 1", "0 < δ < 1")
 MOMENT = "E[exp(f(h, S)), S ~ D^n] <= 1"
@@ -94,7 +94,7 @@ THEOREMS: Theorems = {"pac-bayes": change_of_measure, "catoni": catoni, "pac-bay
 
 
 def check() -> list[Section]:
-    return side_by_side(THEOREMS.values())
+    return [theorem() for theorem in THEOREMS.values()]
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ Here t is ηn, r(h) is the empirical risk of h, pi is the prior and nu is the Gi
 from functools import cache
 
 from pacverify.proofs.argument import Section, run_alone
-from pacverify.proofs.theorem import Theorem, Theorems, last_step, side_by_side
+from pacverify.proofs.theorem import Theorem, Theorems, last_step
 
 SETTING = ["t > 0", "0 <= r(h) <= 1"]
 GIBBS = "nu(h) = pi(h)*exp(-t*r(h))/Z"
@@ -79,7 +79,7 @@ THEOREMS: Theorems = {
 
 
 def check() -> list[Section]:
-    return side_by_side(THEOREMS.values())
+    return [theorem() for theorem in THEOREMS.values()]
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.notation import B, G
-from pacverify.proofs.theorem import OpenRange, Theorem, side_by_side
+from pacverify.proofs.theorem import OpenRange, Theorem
 
 LOGITS = "L(p, r) = log(p/(1 - p)) - log(r/(1 - r))"
 
@@ -35,7 +35,7 @@ THEOREMS = {"link": least_bound}
 
 
 def check() -> list[Section]:
-    return side_by_side(THEOREMS.values())
+    return [theorem() for theorem in THEOREMS.values()]
 
 
 if __name__ == "__main__":

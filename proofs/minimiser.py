@@ -2,7 +2,7 @@
 
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.notation import TEMPERATURES, B, G, in_letters
-from pacverify.proofs.theorem import Theorem, side_by_side
+from pacverify.proofs.theorem import Theorem
 from pacverify.symbolic import derivations
 
 SLOPE = "diff(B(λ, r, c), λ)"
@@ -89,7 +89,7 @@ THEOREMS = {"minimiser": unique_minimiser}
 
 
 def check() -> list[Section]:
-    return side_by_side(THEOREMS.values())
+    return [theorem() for theorem in THEOREMS.values()]
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pacverify.bounds import CATALOGUE
 from pacverify.bounds.pac_bayes import KL_COMPLEXITY
 from pacverify.proofs.argument import Section, run_alone
 from pacverify.proofs.notation import in_letters
-from pacverify.proofs.theorem import Theorem, side_by_side
+from pacverify.proofs.theorem import Theorem
 
 RISKS = "0 <= q <= 1", "0 <= p <= 1"
 RUN = "0 <= q <= 1", "K >= 0", "n >= 1", "0 < δ < 1"
@@ -73,7 +73,7 @@ THEOREMS = {"pinsker": square_root_bound, "ordering": ordering}
 
 
 def check() -> list[Section]:
-    return side_by_side(THEOREMS.values())
+    return [theorem() for theorem in THEOREMS.values()]
 
 
 if __name__ == "__main__":

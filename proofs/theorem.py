@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
@@ -217,12 +216,6 @@ def last_step(section: Section) -> TheoremStep:
     step = section.findings[-1]
     assert isinstance(step, TheoremStep)
     return step
-
-
-def side_by_side(theorems: Iterable[Callable[[], Section]]) -> list[Section]:
-    """Each thread only waits for a worker process."""
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(lambda theorem: theorem(), theorems))
 
 
 def _names(*texts: str) -> set[str]:

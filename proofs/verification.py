@@ -18,9 +18,12 @@ from pacverify.proofs import (
 )
 from pacverify.proofs.argument import Section, Verification
 from pacverify.proofs.theorem import TheoremStep
+from pacverify.symbolic.processes.pool import waiting_threads
 
 _PROVING = (minimiser, boundaries, gibbs, relaxations, link, generalisation)
 SCRIPTS = (*_PROVING, probability, coverage, cross_checks, worked_examples)
+# These only wait for the prover, the longest first. The others share mpmath's precision, and so one thread.
+_ONLY_WAITING = (generalisation, gibbs, relaxations, link)
 THEOREMS: dict[str, Callable[[], Section]] = {
     name: theorem for script in _PROVING for name, theorem in script.THEOREMS.items()
 }
@@ -37,7 +40,7 @@ def verify(theorem: str | None = None) -> Verification:
     proved and every cross-check agrees. The texts' misprints are among its findings, and do not change that.
     """
     if theorem is None:
-        sections = [section for script in SCRIPTS for section in script.check()]
+        sections = _all_sections()
     elif theorem in THEOREMS:
         sections = _with_what_it_cites(THEOREMS[theorem]())
     else:
@@ -46,6 +49,14 @@ def verify(theorem: str | None = None) -> Verification:
     last = max((i + 1 for i, section in enumerate(sections) if section.kind == "theorem"), default=0)
     sections[last:last] = _textbook_facts(sections)
     return Verification.of(sections, _NOTES)
+
+
+def _all_sections() -> list[Section]:
+    with waiting_threads(2) as pool:
+        apart = {script: pool.submit(script.check) for script in _ONLY_WAITING if script in SCRIPTS}
+        here = {script: list(script.check()) for script in SCRIPTS if script not in apart}
+        done = here | {script: future.result() for script, future in apart.items()}
+    return [section for script in SCRIPTS for section in done[script]]
 
 
 def _with_what_it_cites(section: Section) -> list[Section]:

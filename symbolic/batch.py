@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, as_completed
 from dataclasses import replace
 
 from pacverify.core.findings import Verdict
@@ -12,7 +12,7 @@ from pacverify.symbolic.claims.files import FiledClaim, located
 from pacverify.symbolic.claims.findings import ClaimFinding
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Statement
-from pacverify.symbolic.processes.pool import Batch
+from pacverify.symbolic.processes.pool import waiting_threads
 from pacverify.symbolic.prover import decide_citing
 from pacverify.symbolic.special_cases import special_case
 
@@ -31,18 +31,12 @@ def decide_all(
             return replace(_decided(claim, proved, timeout), id=claim.id, path=claim.path, line=claim.line)
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    batch = Batch()
-    with ThreadPoolExecutor(workers or cores, initializer=batch.join) as pool:
-        try:
-            for claim in claims:
-                futures[claim.id] = pool.submit(decide, claim)
-            for done, future in enumerate(as_completed(futures.values()), 1):
-                future.result()
-                progress(done)
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            batch.cancel()
-            raise
+    with waiting_threads(workers or cores) as pool:
+        for claim in claims:
+            futures[claim.id] = pool.submit(decide, claim)
+        for done, future in enumerate(as_completed(futures.values()), 1):
+            future.result()
+            progress(done)
     return [future.result() for future in futures.values()]
 
 

@@ -15,7 +15,8 @@ import sys
 import threading
 import time
 from collections import deque
-from concurrent.futures import CancelledError
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from pacverify.core.errors import InputError
@@ -43,7 +44,7 @@ class _Worker:
             env=environment,
             start_new_session=True,  # Ctrl-C goes to the parent alone, which stops its workers
         )
-        self.batch: Batch | None = None
+        self.batch: _Batch | None = None
 
     def send(self, request: object) -> None:
         assert self.process.stdin
@@ -72,8 +73,8 @@ def stop_workers() -> None:
         worker.process.kill()
 
 
-class Batch:
-    """The jobs of some threads, which can be cancelled together. Each thread calls `join` first."""
+class _Batch:
+    """The jobs of some threads, which can be cancelled together."""
 
     def __init__(self) -> None:
         self.cancelled = False
@@ -87,6 +88,19 @@ class Batch:
         for worker in list(_busy):
             if worker.batch is self:
                 worker.process.kill()
+
+
+@contextlib.contextmanager
+def waiting_threads(count: int | None) -> Iterator[ThreadPoolExecutor]:
+    """Threads that wait for workers. An error or Ctrl-C in the block stops all their jobs at once."""
+    batch = _Batch()
+    with ThreadPoolExecutor(count, initializer=batch.join) as pool:
+        try:
+            yield pool
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            batch.cancel()
+            raise
 
 
 def _forget_workers() -> None:

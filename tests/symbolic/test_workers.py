@@ -22,7 +22,7 @@ def test_a_job_that_fails_is_reported():
 
 
 def test_a_batch_that_is_cancelled_while_a_worker_starts_does_no_work(monkeypatch):
-    batch, starting, cancelled = pool.Batch(), threading.Event(), threading.Event()
+    batch, starting, cancelled = pool._Batch(), threading.Event(), threading.Event()
 
     def slow_start():
         starting.set()
