@@ -9,7 +9,7 @@ import time
 from string import Template
 
 from pacverify.audit.documents.auditor import audit_document
-from pacverify.render.terminal import aligned, tally
+from pacverify.render.output.terminal import aligned, tally
 
 PREAMBLE = r"""\documentclass{article}
 \newcommand{\mean}[1]{\mathbb{E}_{h \sim \rho}\left[#1\right]}

@@ -12,7 +12,7 @@ from string import Template
 from markdown_it import MarkdownIt
 
 from pacverify.audit.documents.auditor import audit_document
-from pacverify.render.terminal import aligned
+from pacverify.render.output.terminal import aligned
 
 MEGABYTE = 1_000_000
 

@@ -15,7 +15,7 @@ import click
 
 from pacverify.core.errors import InputError, suggestion
 from pacverify.core.escaping import for_terminal, one_line
-from pacverify.render.streams import guarded_streams
+from pacverify.render.output.streams import guarded_streams
 
 _COMMANDS = ("verify", "derive", "eval", "prove", "bound", "plot", "audit", "extract", "table")
 _INTERNAL_ERROR = 70  # EX_SOFTWARE

@@ -20,8 +20,8 @@ from pacverify.numeric.binders.work import spend
 
 _Level = tuple[fmpq, fmpq]
 _Scale = dict[_Level, Any]  # rates and coefficients are fmpq or acb
-_Term = tuple[Any, _Scale]
-Terms = list[_Term]
+_Monomial = tuple[Any, _Scale]
+Terms = list[_Monomial]
 _NIL, _UNIT = fmpq(0), fmpq(1)
 _LOG, _LOG_LOG = (_NIL, _UNIT), (_NIL, _NIL)
 _MAX_TERMS = 6
@@ -185,7 +185,7 @@ class Beyond:
             return acb(_SPAN * size)
         return _DISC * size
 
-    def _collected(self, terms: Iterable[_Term]) -> Terms:
+    def _collected(self, terms: Iterable[_Monomial]) -> Terms:
         merged: Terms = []
         for coefficient, scale in terms:
             _finite(acb(coefficient))
@@ -203,7 +203,7 @@ class Beyond:
         coefficient, scale, rest = self._leading(merged[_MAX_TERMS - 1 :])
         return [*merged[: _MAX_TERMS - 1], (self.enclosure(rest) + coefficient, scale)]
 
-    def _by_size(self, x: _Term, y: _Term) -> int:
+    def _by_size(self, x: _Monomial, y: _Monomial) -> int:
         """The larger comes first. Only the quality of a bound depends on this order."""
         return 1 if self._falls(self._product(x[1], y[1], -1)) else -1
 

@@ -12,8 +12,8 @@ from pacverify.commands.options import assignments, format_option, set_option, v
 from pacverify.core.errors import InputError
 from pacverify.core.files import file_name, load_text
 from pacverify.core.findings import Report
-from pacverify.render.streams import write_annotations
-from pacverify.render.terminal import staged_progress
+from pacverify.render.output.streams import write_annotations
+from pacverify.render.output.terminal import staged_progress
 
 
 class _Audit(NamedTuple):

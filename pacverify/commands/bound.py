@@ -12,7 +12,7 @@ from pacverify.commands.coq_options import coq_options
 from pacverify.commands.options import Command
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import one_line
-from pacverify.render.terminal import progress, say
+from pacverify.render.output.terminal import progress, say
 
 if TYPE_CHECKING:
     from pacverify.numeric.certificates.results import Certificates
@@ -128,8 +128,8 @@ def _tabulate(
 ) -> None:
     from pacverify.numeric.certificates.files import read_runs
     from pacverify.numeric.certificates.runs import certify_runs
+    from pacverify.render.output.saving import replace_file
     from pacverify.render.runs import notes_on, write_runs
-    from pacverify.render.saving import replace_file
 
     if class_file is not None:
         raise InputError("--class does not go with --runs")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from pacverify.commands.options import format_option
-from pacverify.render.terminal import say
+from pacverify.render.output.terminal import say
 
 
 @click.command("derive")

@@ -16,7 +16,7 @@ from pacverify.commands.options import (
     set_option,
 )
 from pacverify.core.errors import FormulaError, InputError, quoting, suggestion
-from pacverify.render.terminal import say
+from pacverify.render.output.terminal import say
 
 if TYPE_CHECKING:
     from pacverify.numeric.certified.rounding import Rounding

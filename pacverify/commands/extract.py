@@ -12,7 +12,7 @@ import click
 from pacverify.commands.options import format_option
 from pacverify.core.escaping import one_line
 from pacverify.core.findings import SCHEMA
-from pacverify.render.terminal import say
+from pacverify.render.output.terminal import say
 
 if TYPE_CHECKING:
     from pacverify.audit.drafts.prospects import Prospect

@@ -8,7 +8,7 @@ import click
 
 from pacverify.commands.bound import certify, sample_options
 from pacverify.core.escaping import one_line
-from pacverify.render.terminal import say
+from pacverify.render.output.terminal import say
 
 
 @click.command("plot")

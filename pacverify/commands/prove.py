@@ -12,7 +12,7 @@ import click
 from pacverify.commands.coq_options import coq_options
 from pacverify.commands.options import FormulaCommand, format_option, verbose_option, workers_option
 from pacverify.core.errors import InputError
-from pacverify.render.terminal import progress, say
+from pacverify.render.output.terminal import progress, say
 
 if TYPE_CHECKING:
     from pacverify.coq.running import CoqFolder, CoqResult

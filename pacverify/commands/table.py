@@ -19,7 +19,7 @@ from pacverify.commands.options import (
 )
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import for_terminal
-from pacverify.render.terminal import say, staged_progress
+from pacverify.render.output.terminal import say, staged_progress
 
 _TABLE_FORMATS = ("csv", "jsonl", "markdown", "latex", "float64")
 _REPORT_FORMATS = ("text", "json")

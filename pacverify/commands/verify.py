@@ -8,7 +8,7 @@ import click
 
 from pacverify.commands.coq_options import coq_options
 from pacverify.commands.options import format_option, verbose_option
-from pacverify.render.terminal import say
+from pacverify.render.output.terminal import say
 
 
 @click.command("verify")

@@ -10,7 +10,7 @@ from pacverify.coq.replay.goals import proof_lines, witness_lines
 from pacverify.coq.statements import (
     FALSE,
     Calculated,
-    Clause,
+    CoqClause,
     Translation,
     asserted,
     assumed,
@@ -79,7 +79,7 @@ def _readings(link: Link) -> Iterator[Mapping[Expr, Expr]]:
         yield {side: end for side, end in zip(limits, ends, strict=True) if end}
 
 
-def _conclusions(link: Link) -> list[list[Clause]]:
+def _conclusions(link: Link) -> list[list[CoqClause]]:
     return [clauses for reading in _readings(link) if FALSE not in (clauses := asserted(link, reading))]
 
 

@@ -49,8 +49,8 @@ class KlFinite:
 
 @dataclass(frozen=True)
 class Provided:
-    conditions: tuple[Clause, ...]
-    clause: Clause
+    conditions: tuple[CoqClause, ...]
+    clause: CoqClause
 
 
 @dataclass(frozen=True)
@@ -59,18 +59,18 @@ class Calculated:
 
     variable: Name
     body: Expr
-    nearby: tuple[Clause, ...]
+    nearby: tuple[CoqClause, ...]
     place: str  # as in Meaning.v; "Around" for a derivative
     point: Expr | None
     value: Expr  # a new name, or ±∞
     order: int = 0
 
 
-Clause = Link | KlFinite | Provided | Calculated
+CoqClause = Link | KlFinite | Provided | Calculated
 
 
 class Need(NamedTuple):
-    clause: Clause
+    clause: CoqClause
     necessary: bool
 
 
@@ -112,7 +112,7 @@ class Translation:
                 return self.values[node]
         raise NotExported("only claims about real variables are exported")
 
-    def need(self, clause: Clause, necessary: bool = True) -> None:
+    def need(self, clause: CoqClause, necessary: bool = True) -> None:
         """One that is plainly true of two numbers, such as 2 ≠ 0, is left out."""
         if isinstance(clause, Link):
             left, right = _rational(clause.left), _rational(clause.right)
@@ -219,7 +219,7 @@ def translate(link: Link, infinite: Mapping[Expr, Expr] | None = None) -> list[N
     if wide is None or finite is None:
         return [*work.needs, *(Need(clause, True) for clause in relation)]
     sizes[wide] = math.inf
-    clauses: list[Clause] = [finite, *relation]
+    clauses: list[CoqClause] = [finite, *relation]
     if holds(*sizes):
         clauses = [
             KlFinite(finite.q, finite.p, False) if c == FALSE else Provided((finite,), c) for c in relation
@@ -227,14 +227,14 @@ def translate(link: Link, infinite: Mapping[Expr, Expr] | None = None) -> list[N
     return [*work.needs[:-1], *(Need(clause, True) for clause in clauses)]
 
 
-def asserted(link: Link, infinite: Mapping[Expr, Expr] | None = None) -> list[Clause]:
+def asserted(link: Link, infinite: Mapping[Expr, Expr] | None = None) -> list[CoqClause]:
     """Clauses which imply that the link is defined and true."""
     return [need.clause for need in translate(link, infinite)]
 
 
-def assumed(link: Link) -> list[Clause]:
+def assumed(link: Link) -> list[CoqClause]:
     """Clauses that hold wherever the link is defined and true."""
-    clauses, conditions = list[Clause](), list[Clause]()
+    clauses, conditions = list[CoqClause](), list[CoqClause]()
     for clause, necessary in translate(link):
         if isinstance(clause, Calculated):
             raise NotExported("an assumption about a derivative or a limit is not exported")
@@ -245,9 +245,9 @@ def assumed(link: Link) -> list[Clause]:
     return clauses
 
 
-def undefined(link: Link) -> list[list[Clause]]:
+def undefined(link: Link) -> list[list[CoqClause]]:
     """Lists of clauses, each of which implies that a side of the link is undefined."""
-    ways: list[list[Clause]] = []
+    ways: list[list[CoqClause]] = []
     for side in (link.left, link.right):
         if _infinite(side):
             continue
@@ -268,7 +268,7 @@ def place_code(place: str, point: Expr | None) -> str:
     return place if point is None else f"({place} {argument(point)})"
 
 
-def clause_code(clause: Clause) -> str:
+def clause_code(clause: CoqClause) -> str:
     match clause:
         case Link():
             return link_code(clause)
@@ -289,11 +289,11 @@ def calculated_lines(clause: Calculated) -> list[str]:
     return [*lines, f"tends {f} {place} {_end(end) if end else place_code('Around', clause.value)}"]
 
 
-def all_of(clauses: Sequence[Clause]) -> str:
+def all_of(clauses: Sequence[CoqClause]) -> str:
     return " /\\ ".join(map(clause_code, clauses)) or "True"
 
 
-def conclusion_lines(clauses: Sequence[Clause]) -> list[str]:
+def conclusion_lines(clauses: Sequence[CoqClause]) -> list[str]:
     """That there are values of the derivatives and limits for which all the clauses hold."""
     values = [code(c.value) for c in clauses if isinstance(c, Calculated) and isinstance(c.value, Name)]
     parts = [

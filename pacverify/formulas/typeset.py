@@ -12,7 +12,7 @@ from pacverify.formulas.tree import Binary, Binder, Call, Chain, Constant, Expr,
 
 # A prefix such as d/dx or lim reaches to the right, so it binds more loosely than a product.
 _LOGIC, _SUM, _PREFIX, _SIGNED, _PRODUCT, _POWER, _ATOM = range(7)
-_Part = tuple[str, int]
+_Typeset = tuple[str, int]
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "~": r"\approx"}
 _CONSTANTS = {"pi": r"\pi", "e": "e", "oo": r"\infty"}
@@ -79,11 +79,11 @@ def _round(text: str) -> str:
     return rf"\left({text}\right)" if re.search(r"\\frac|\\left|\^", text) else f"({text})"
 
 
-def _bracketed(part: _Part, needed: int) -> str:
+def _bracketed(part: _Typeset, needed: int) -> str:
     return part[0] if part[1] >= needed else _round(part[0])
 
 
-def _write(node: Expr, parts: list[_Part]) -> _Part:
+def _write(node: Expr, parts: list[_Typeset]) -> _Typeset:
     if isinstance(node, Binary):
         return _binary(node, *parts)
     if isinstance(node, Negate):
@@ -102,7 +102,7 @@ def _write(node: Expr, parts: list[_Part]) -> _Part:
     return _CONSTANTS[node.name] if isinstance(node, Constant) else _name(node.name, "mathit"), _ATOM
 
 
-def _number(node: Number) -> _Part:
+def _number(node: Number) -> _Typeset:
     text, binding = write_exact(abs(node.value)), _ATOM
     if "/" in text:
         text, binding = r"\frac{" + text.replace("/", "}{") + "}", _POWER
@@ -112,7 +112,7 @@ def _number(node: Number) -> _Part:
     return ("-" + text, _SIGNED) if node.value < 0 else (text, binding)
 
 
-def _binary(node: Binary, left: _Part, right: _Part) -> _Part:
+def _binary(node: Binary, left: _Typeset, right: _Typeset) -> _Typeset:
     if node.operator == "/":
         return rf"\frac{{{left[0]}}}{{{right[0]}}}", _POWER
     if node.operator == "^":
@@ -130,7 +130,7 @@ def _binary(node: Binary, left: _Part, right: _Part) -> _Part:
     )
 
 
-def _call(call: Call, parts: list[_Part]) -> _Part:
+def _call(call: Call, parts: list[_Typeset]) -> _Typeset:
     name, texts = call.function, [text for text, _ in parts]
     if point := whole_point(call):
         return rf"{to_latex(point)} \in \mathbf{{Z}}", _SUM
@@ -163,7 +163,7 @@ def _call(call: Call, parts: list[_Part]) -> _Part:
     )
 
 
-def _binder(binder: Binder, parts: list[_Part]) -> _Part:
+def _binder(binder: Binder, parts: list[_Typeset]) -> _Typeset:
     body, *ends = parts
     name = ", ".join(_name(variable, "mathit") for variable in binder.variables)
     name = f"({name})" if binder.variables[1:] else name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pacverify.core.errors import shorten
 from pacverify.core.escaping import for_markdown, one_line
 from pacverify.core.findings import Finding, Report, Verdict
-from pacverify.render.terminal import say, tally
+from pacverify.render.output.terminal import say, tally
 
 _MAX_UNCHECKED = 20  # listed without --verbose
 

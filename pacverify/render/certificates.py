@@ -5,7 +5,7 @@ from __future__ import annotations
 from pacverify.core.errors import shorten
 from pacverify.core.escaping import one_line
 from pacverify.numeric.certificates.results import Certificate, Certificates, write_decimal, write_upper
-from pacverify.render.terminal import aligned, say
+from pacverify.render.output.terminal import aligned, say
 
 _WEIGHTS_SHOWN = 8
 _REMARKS = {

@@ -10,7 +10,7 @@ from typing import Any
 from pacverify.coq.running import MISSING, CoqResult
 from pacverify.coq.theorems import TitledResult
 from pacverify.core.escaping import one_line
-from pacverify.render.terminal import say
+from pacverify.render.output.terminal import say
 
 _TRUSTED = (
     "Coq vouches for each statement as it is written, so read it; its words are defined in the folder's "

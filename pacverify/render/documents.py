@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.escaping import for_terminal, one_line
 from pacverify.core.findings import FAILURES, Finding, Report, Verdict
-from pacverify.render.terminal import say, tally, terminal_width
+from pacverify.render.output.terminal import say, tally, terminal_width
 
 _SHOWN = (Verdict.WRONG, Verdict.INHERITED, Verdict.QUERY)
 _LEVELS = {

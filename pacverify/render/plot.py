@@ -19,7 +19,7 @@ from pacverify.numeric.certificates.results import Certificates, write_upper
 from pacverify.numeric.certified.intervals import bounds
 from pacverify.numeric.certified.program import Program
 from pacverify.numeric.float64 import catoni_bound, kl_inverse
-from pacverify.render.saving import replace_file
+from pacverify.render.output.saving import replace_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pacverify.core.escaping import for_pdflatex, one_line
 from pacverify.core.findings import Finding, Report, Step, Verdict
-from pacverify.render.terminal import say, tally
+from pacverify.render.output.terminal import say, tally
 from pacverify.symbolic.claims.findings import ClaimFinding
 
 _VERDICT_WIDTH = len(Verdict.UNDECIDED) + 2

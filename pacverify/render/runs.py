@@ -23,7 +23,7 @@ from pacverify.formulas.typeset import to_latex
 from pacverify.numeric.certificates.inputs import MEASURED
 from pacverify.numeric.certificates.results import CHECK, DeltaShare, short, write_decimal
 from pacverify.numeric.certificates.runs import CertifiedRuns
-from pacverify.render.terminal import aligned
+from pacverify.render.output.terminal import aligned
 
 _MARK = "pacverify spec"
 _DIGITS = 6  # of a measured input in print, if it has more

@@ -4,7 +4,7 @@ from pacverify.core.escaping import one_line
 from pacverify.core.findings import Verdict
 from pacverify.reference.check.reports import TableCheck
 from pacverify.reference.make.table import ReferenceTable
-from pacverify.render.terminal import say, tally
+from pacverify.render.output.terminal import say, tally
 
 _SHOWN = 20  # findings of each verdict, unless all are asked for
 

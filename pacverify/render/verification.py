@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pacverify.core.escaping import for_pdflatex
 from pacverify.core.findings import Finding, Verdict
 from pacverify.proofs.argument import Section, Verification
+from pacverify.render.output.terminal import say, tally
 from pacverify.render.proofs import latex_lines
-from pacverify.render.terminal import say, tally
 
 _SOUND = (Verdict.PROVED, Verdict.CONSISTENT, Verdict.ASSUMED)
 _WORST_FIRST = (Verdict.REFUTED, Verdict.WRONG, Verdict.UNDECIDED, *reversed(_SOUND))

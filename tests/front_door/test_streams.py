@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from pacverify import cli as command_line
-from pacverify.render.streams import guarded_streams
+from pacverify.render.output.streams import guarded_streams
 
 HOSTILE = "x\n::error::boom ##[error]boom"
 COMMAND = re.compile(r"^\s*::|##\[", re.MULTILINE)

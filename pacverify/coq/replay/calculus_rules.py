@@ -28,7 +28,7 @@ from pacverify.symbolic.algebra.terms import Term, variable
 from pacverify.symbolic.proof.tree import Proof
 
 
-class OpenRange(NamedTuple):
+class OpenStretch(NamedTuple):
     x: Name
     low: Term | None
     high: Term | None
@@ -68,7 +68,7 @@ class OpenRange(NamedTuple):
 @replays("RANGE")
 def _range(script: Script, step: Proof, term: Term, signs: Signs) -> Held:
     x: Any = step.arguments["variable"]
-    line = OpenRange(x, evidence(step, "low"), evidence(step, "high"))
+    line = OpenStretch(x, evidence(step, "low"), evidence(step, "high"))
     moving = next((each for each in step.premises if each.rule.name in MOVING), None)
     if moving is None or moving.rule.name != "MONOTONE":
         raise unknown(moving or step)
@@ -107,7 +107,7 @@ def _range(script: Script, step: Proof, term: Term, signs: Signs) -> Held:
     return script.hold(form(term), signs | NULL, [*block.lines, f"{last}."])
 
 
-def _monotone(script: Script, step: Proof, parts: Sequence[Proof], line: OpenRange, term: Term) -> Held:
+def _monotone(script: Script, step: Proof, parts: Sequence[Proof], line: OpenStretch, term: Term) -> Held:
     """In a block where the variable lies inside the range."""
     function, x = needed(step, "function"), line.x
     rate, rates = function.derivative(x.name), list[Signs]()
@@ -135,7 +135,7 @@ def _monotone(script: Script, step: Proof, parts: Sequence[Proof], line: OpenRan
     return script.restated(term, held * script.fact(needed(step, "divisor")))
 
 
-def _end(script: Script, step: Proof, function: Term, line: OpenRange, lower: bool) -> tuple[Expr, str]:
+def _end(script: Script, step: Proof, function: Term, line: OpenStretch, lower: bool) -> tuple[Expr, str]:
     """The function's limit at an end of the range, and the proof."""
     end = line.low if lower else line.high
     if end and step.rule.name == "END_VALUE":

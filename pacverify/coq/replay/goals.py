@@ -15,7 +15,7 @@ from pacverify.coq.replay.normal_forms import adopt, as_gap, equal, holds, norma
 from pacverify.coq.replay.reductions import direct_proof, establish, suppose
 from pacverify.coq.replay.script import Equated, ProofState, Script, UnknownSign, conjunction
 from pacverify.coq.replay.steps import by_cases, offer_all, premise, split, unknown
-from pacverify.coq.statements import Calculated, Clause, KlFinite, Provided, all_of, clause_code, negation
+from pacverify.coq.statements import Calculated, CoqClause, KlFinite, Provided, all_of, clause_code, negation
 from pacverify.coq.syntax import NotExported, argument, code
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import INFINITY, MINUS_INFINITY, ONE, ZERO
@@ -30,17 +30,19 @@ from pacverify.symbolic.search import scalar_claims
 _LEAVES = ("ALGEBRA", "DIFFERENCE", "INFINITE", "VALUES")
 _MAX_SPLITS = 4  # beyond those of the proof tree
 _ASKING_STEPS = 4000
-Hypotheses = Mapping[Link, Sequence[tuple[Clause, str]]]  # each assumption's clauses, with their names
+Hypotheses = Mapping[Link, Sequence[tuple[CoqClause, str]]]  # each assumption's clauses, with their names
 
 
-def proof_lines(hypotheses: Hypotheses, clauses: Sequence[Clause], proof: Proof, budget: Budget) -> list[str]:
+def proof_lines(
+    hypotheses: Hypotheses, clauses: Sequence[CoqClause], proof: Proof, budget: Budget
+) -> list[str]:
     script = Script(ProofState(budget, _Asker(), _restate))
     for link, named in hypotheses.items():
         suppose(script, link, named)
     return _finished(script, lambda: _close(script, clauses, proof))
 
 
-def witness_lines(values: Mapping[str, Expr], clauses: Sequence[Clause], budget: Budget) -> list[str]:
+def witness_lines(values: Mapping[str, Expr], clauses: Sequence[CoqClause], budget: Budget) -> list[str]:
     """For a statement that begins by giving the variables their values."""
     script = Script(ProofState(budget, _Asker(), _restate))
     for name, value in values.items():
@@ -59,7 +61,7 @@ def _finished(script: Script, close: Callable[[], str]) -> list[str]:
     return [*script.lines, f"{last}."]
 
 
-def _close(script: Script, clauses: Sequence[Clause], step: Proof) -> str:
+def _close(script: Script, clauses: Sequence[CoqClause], step: Proof) -> str:
     rule = step.rule.name
     if rule == "CASES":
         return split(script, step, lambda inner, part: _close(inner, clauses, part))
@@ -78,7 +80,7 @@ def _close(script: Script, clauses: Sequence[Clause], step: Proof) -> str:
     return _splitting(script, clauses, _MAX_SPLITS)
 
 
-def _reduced(script: Script, clauses: Sequence[Clause], step: Proof) -> str:
+def _reduced(script: Script, clauses: Sequence[CoqClause], step: Proof) -> str:
     failure = unknown(step)
     if step.rule.name in ("GENERALISED", "LEMMA", "LOG_OF_SIDES"):
         try:
@@ -93,7 +95,7 @@ def _reduced(script: Script, clauses: Sequence[Clause], step: Proof) -> str:
     return _close(script, clauses, proof)
 
 
-def _splitting(script: Script, clauses: Sequence[Clause], splits: int) -> str:
+def _splitting(script: Script, clauses: Sequence[CoqClause], splits: int) -> str:
     """Coq's route to a limit may need the sign of a parameter that the prover's did not."""
     try:
         return _conclude(script, clauses)
@@ -114,7 +116,7 @@ def _splitting(script: Script, clauses: Sequence[Clause], splits: int) -> str:
     return by_cases(script, [(term, signs, partial(finish, signs)) for signs in cases], partial(finish, last))
 
 
-def _conclude(script: Script, clauses: Sequence[Clause]) -> str:
+def _conclude(script: Script, clauses: Sequence[CoqClause]) -> str:
     values: dict[str, Expr] = {}
     proofs = []
     for clause in clauses:
@@ -128,7 +130,7 @@ def _conclude(script: Script, clauses: Sequence[Clause]) -> str:
     return f"{witnesses}exact {conjunction(proofs)}"
 
 
-def _with_values(clause: Clause, values: Mapping[str, Expr]) -> Clause:
+def _with_values(clause: CoqClause, values: Mapping[str, Expr]) -> CoqClause:
     match clause:
         case Link():
             return clause.map(lambda side: substitute(side, values))
@@ -141,7 +143,7 @@ def _with_values(clause: Clause, values: Mapping[str, Expr]) -> Clause:
     return replace(clause, point=clause.point and substitute(clause.point, values))
 
 
-def _proved(script: Script, clause: Clause) -> str:
+def _proved(script: Script, clause: CoqClause) -> str:
     match clause:
         case Link():
             return holds(script, clause)
@@ -157,7 +159,7 @@ def _proved(script: Script, clause: Clause) -> str:
     raise NotExported("a statement has too many conditions")
 
 
-def _refuted(script: Script, condition: Clause) -> str | None:
+def _refuted(script: Script, condition: CoqClause) -> str | None:
     if isinstance(condition, KlFinite) and not _finiteness(script, condition.q, condition.p)[0]:
         return _proved(script, replace(condition, holds=False))
     if isinstance(condition, Link) and condition.relation == "=":
@@ -214,7 +216,7 @@ def _same(script: Script, first: Expr, second: Expr) -> str:
     return script.lemma(f"{code(first)} = {code(second)}", equal(script, first, second))
 
 
-def _all_near(near: NearbyScript, clauses: Sequence[Clause]) -> str:
+def _all_near(near: NearbyScript, clauses: Sequence[CoqClause]) -> str:
     return near.conclude_all(all_of(clauses), [_proved(near, clause) for clause in clauses])
 
 

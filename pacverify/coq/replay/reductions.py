@@ -9,7 +9,7 @@ from pacverify.coq.replay.forms import WORDS
 from pacverify.coq.replay.normal_forms import adopt, as_gap, holds, signed
 from pacverify.coq.replay.script import Script
 from pacverify.coq.replay.steps import unknown
-from pacverify.coq.statements import Clause, Translation
+from pacverify.coq.statements import CoqClause, Translation
 from pacverify.coq.syntax import NotExported, argument, code, link_code
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import INFINITY, MINUS_INFINITY
@@ -21,7 +21,7 @@ from pacverify.symbolic.search.link_search import LinkSearch
 from pacverify.symbolic.search.strategies.tasks import Task
 
 # The last tactic of a block that proves these clauses by this step.
-Closer = Callable[[Script, Sequence[Clause], Proof], str]
+Closer = Callable[[Script, Sequence[CoqClause], Proof], str]
 
 _DEPTH = 8
 _STEPS = 60_000
@@ -44,7 +44,7 @@ def _plain(link: Link) -> Link:
     return plain
 
 
-def suppose(script: Script, link: Link, clauses: Sequence[tuple[Clause, str]]) -> None:
+def suppose(script: Script, link: Link, clauses: Sequence[tuple[CoqClause, str]]) -> None:
     """Puts a hypothesis in force. A clause with no call is read at once, the others when they are used."""
     script.given.append(link)
     script.assumptions[link] = clauses

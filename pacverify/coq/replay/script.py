@@ -20,7 +20,7 @@ from pacverify.coq.replay.forms import (
     multiplicands,
     surface,
 )
-from pacverify.coq.statements import Clause
+from pacverify.coq.statements import CoqClause
 from pacverify.coq.syntax import NotExported, argument, code, numeral, own_name
 from pacverify.formulas.tree import Binary, Call, Expr, Link, Name
 from pacverify.numeric.certified.precision import working_precision
@@ -98,7 +98,7 @@ class Script:
         self.equated: dict[Expr, Equated] = {}
         self._lemmas: dict[str, str] = {}
         self.links: dict[Link, str] = {}  # proved just as they are written
-        self.assumptions: dict[Link, Sequence[tuple[Clause, str]]] = {}  # each one's clauses, by name
+        self.assumptions: dict[Link, Sequence[tuple[CoqClause, str]]] = {}  # each one's clauses, by name
         # The hypotheses in force, and the variables that stand for other terms.
         self.given: list[Link] = [k for k in parent.given if moved not in k.variables] if parent else []
         self.values: dict[str, Equated] = {

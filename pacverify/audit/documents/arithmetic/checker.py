@@ -8,16 +8,21 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pacverify.audit.documents.arithmetic import slips
-from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide, WrittenStep, split_chains
 from pacverify.audit.documents.arithmetic.excuses.silencers import Silencers
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording
 from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
 from pacverify.audit.documents.arithmetic.judge import Habits, Judge, Judgement
 from pacverify.audit.documents.arithmetic.omissions import omissions
-from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
-from pacverify.audit.documents.arithmetic.scope import NameScope
+from pacverify.audit.documents.arithmetic.reading.chains import (
+    WrittenChain,
+    WrittenSide,
+    WrittenStep,
+    split_chains,
+)
+from pacverify.audit.documents.arithmetic.reading.quantities import Quantity, read_side
+from pacverify.audit.documents.arithmetic.reading.scope import NameScope
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.audit.documents.arithmetic.values import order
-from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.audit.documents.read.macros import Macros
 from pacverify.audit.documents.read.masking import mask

@@ -9,13 +9,13 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
-from pacverify.audit.documents.arithmetic.chains import WrittenSide, WrittenStep
 from pacverify.audit.documents.arithmetic.excuses import doubts, notation
-from pacverify.audit.documents.arithmetic.quantities import Quantity, other_readings
-from pacverify.audit.documents.arithmetic.scope import NameScope
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording, base_of
+from pacverify.audit.documents.arithmetic.reading.chains import WrittenSide, WrittenStep
+from pacverify.audit.documents.arithmetic.reading.quantities import Quantity, other_readings
+from pacverify.audit.documents.arithmetic.reading.scope import NameScope
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.audit.documents.arithmetic.values import BASED, BASES, LOGARITHMS, LogBase
-from pacverify.audit.documents.arithmetic.wording import Wording, base_of
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
 from pacverify.formulas.latex.readings import Ambiguity

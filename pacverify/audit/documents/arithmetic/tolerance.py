@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
+from pacverify.audit.documents.arithmetic.reading.quantities import Quantity, power_of_ten
 from pacverify.audit.documents.arithmetic.values import Calculation, LogBase, order, widened
 from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed

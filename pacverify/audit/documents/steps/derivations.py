@@ -6,14 +6,14 @@ from collections.abc import Callable, Container
 from dataclasses import replace
 
 from pacverify.audit.documents.arithmetic.excuses.silencers import Silencers
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording
 from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
-from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.audit.documents.context.premises import StatedLine
 from pacverify.audit.documents.read.manuscript import Manuscript
 from pacverify.audit.documents.read.masking import mask
 from pacverify.audit.documents.read.sources import Source
 from pacverify.audit.documents.steps.findings import step_finding
-from pacverify.audit.documents.steps.listing import Listed, Listing
+from pacverify.audit.documents.steps.listing import ListedStep, Listing
 from pacverify.audit.documents.steps.obligations import Obligation, Ruling
 from pacverify.core.errors import Span
 from pacverify.core.findings import Finding, Verdict
@@ -43,7 +43,7 @@ class Derivations:
     ) -> None:
         self.manuscript, self.listing = manuscript, Listing(manuscript)
         self.notes = self.listing.comments.notes
-        self.steps: list[Listed] = []
+        self.steps: list[ListedStep] = []
         self.doubted: set[int] = set()  # the offsets of relations that are no premises
         for step in self.listing.steps():
             source, offset = manuscript.locate(step.sign.start)
@@ -86,7 +86,7 @@ class Derivations:
         signs = line.assertion.clause.relations[line.first : line.last]
         return any(sign.start in self.doubted for sign in signs)
 
-    def _without_doubted(self, step: Listed) -> Obligation:
+    def _without_doubted(self, step: ListedStep) -> Obligation:
         assert step.obligation
         kept = [
             pair
@@ -105,7 +105,7 @@ class Derivations:
         )
         return step.obligation
 
-    def _is_dismissed(self, step: Listed) -> bool:
+    def _is_dismissed(self, step: ListedStep) -> bool:
         source, offset = self.manuscript.locate(step.sign.start)
         if source not in self._silencers:
             self._silencers[source] = Silencers(source.text, Wording(mask(source.text, source.syntax)))
@@ -122,7 +122,7 @@ class Derivations:
         return findings
 
 
-def _final(step: Listed, ruling: Ruling) -> Ruling:
+def _final(step: ListedStep, ruling: Ruling) -> Ruling:
     """What is defined, supposed or stated needs no proof here."""
     standing = "definition" if step.sign.value in (":=", "=:") else step.assertion.standing
     if ruling.verdict is not Verdict.UNCHECKED or ruling.message.startswith("dismissed"):

@@ -10,7 +10,7 @@ from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
 from pacverify.audit.documents.context.premises import StatedLine
 from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.audit.documents.read.manuscript import Manuscript
-from pacverify.audit.documents.steps.listing import Listed
+from pacverify.audit.documents.steps.listing import ListedStep
 from pacverify.audit.documents.steps.obligations import Ruling
 from pacverify.core.errors import Span, shorten
 from pacverify.core.findings import Finding, Verdict
@@ -18,7 +18,7 @@ from pacverify.core.findings import Finding, Verdict
 _MARKUP = re.compile(rf"\\(?:label|cite[a-z]*)\*?(?:\[[^][]*\])?\{{[^{{}}]*\}}|\\[A-Za-z]+|[{{}}${NOTHING}]")
 
 
-def step_finding(manuscript: Manuscript, step: Listed, ruling: Ruling) -> Finding:
+def step_finding(manuscript: Manuscript, step: ListedStep, ruling: Ruling) -> Finding:
     source, sign = manuscript.locate(step.sign.start)
     left, right = step.sides
     ends = [
@@ -80,7 +80,7 @@ def _premise(manuscript: Manuscript, line: StatedLine) -> dict[str, Any]:
     }
 
 
-def _heading(step: Listed) -> str:
+def _heading(step: ListedStep) -> str:
     part = step.assertion.part
     title = f"Proof of {part.proves[0].title}" if part.proves else part.title
     return shorten(" ".join(_MARKUP.sub("", title).split()), 100)

@@ -36,7 +36,7 @@ _QUANTIFIES = re.compile(
 
 
 @dataclass(eq=False)
-class Listed:
+class ListedStep:
     """One relation sign. `lines` stand for the obligation's givens, in their order."""
 
     assertion: Assertion
@@ -73,24 +73,24 @@ class Listing:
         self._following = dict(pairwise(self.prose.sentences))
         self._starts = [one.clause.start for one in self.assertions]
 
-    def steps(self) -> Iterator[Listed]:
+    def steps(self) -> Iterator[ListedStep]:
         for one in self.assertions:
             for index, sign in enumerate(one.clause.relations):
                 if sign.value in COMPARISONS:
                     yield self._listed(one, index)
 
-    def _listed(self, one: Assertion, index: int) -> Listed:
+    def _listed(self, one: Assertion, index: int) -> ListedStep:
         standing, sign = one.standing, one.clause.relations[index].value
         is_given = (
             sign in (":=", "=:") or standing == "hypothesis" or (standing == "definition" and index == 0)
         )
-        step = Listed(one, index, is_given or standing == "statement" or one.part.kind == "definition")
+        step = ListedStep(one, index, is_given or standing == "statement" or one.part.kind == "definition")
         step.reason = "" if is_given else _obstacle(step)
         if not (is_given or step.reason):
             self._oblige(step)
         return step
 
-    def _oblige(self, step: Listed) -> None:
+    def _oblige(self, step: ListedStep) -> None:
         one, sides = step.assertion, step.sides
         around = self._reasons(one.sentence)
         cited = list(self.premises.cited(one, around))
@@ -137,7 +137,7 @@ class Listing:
             tuple(limit.latex for limit in limits),
         )
 
-    def _excuses(self, step: Listed, wanted: set[str]) -> list[StatedLine]:
+    def _excuses(self, step: ListedStep, wanted: set[str]) -> list[StatedLine]:
         """The equations and conditions nearby that are about the step's own quantities."""
         one = step.assertion
         place = bisect_left(self._starts, one.clause.start)
@@ -149,7 +149,7 @@ class Listing:
         lines = [line for other in near for line in self.premises.lines[other] if line not in step.lines]
         return [line for line in lines if set() < line.heads[0] | line.heads[1] <= wanted][-6:]
 
-    def _universal(self, step: Listed) -> tuple[str, ...]:
+    def _universal(self, step: ListedStep) -> tuple[str, ...]:
         """The letters after "for all", if the sentence says nothing else and nothing nearby takes it back."""
         one = step.assertion
         is_plain = one.standing in ("claim", "statement") and _QUANTIFIES.fullmatch(one.sentence.words)
@@ -164,7 +164,7 @@ class Listing:
         return tuple(sorted(one.general)) if all(map(_OF_NUMBERS.match, sets)) else ()
 
 
-def _obstacle(step: Listed) -> str:
+def _obstacle(step: ListedStep) -> str:
     left, right = step.sides
     symbols = [*every(left), *every(right)]
     if any(token.value == RUNAWAY.strip() for token in symbols):

@@ -1,6 +1,6 @@
 import pytest
 
-from pacverify.audit.documents.arithmetic.quantities import Quantity
+from pacverify.audit.documents.arithmetic.reading.quantities import Quantity
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.formulas.plain import parse_formula
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from pacverify.audit.documents.arithmetic.chains import WrittenStep
-from pacverify.audit.documents.arithmetic.quantities import Quantity, power_of_ten
-from pacverify.audit.documents.arithmetic.scope import NameScope
-from pacverify.audit.documents.arithmetic.shorthand import CURRENCY
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording, base_of, is_convertible
+from pacverify.audit.documents.arithmetic.reading.chains import WrittenStep
+from pacverify.audit.documents.arithmetic.reading.quantities import Quantity, power_of_ten
+from pacverify.audit.documents.arithmetic.reading.scope import NameScope
+from pacverify.audit.documents.arithmetic.reading.shorthand import CURRENCY
 from pacverify.audit.documents.arithmetic.slips import is_rounding, pairs
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison, significant_digits
 from pacverify.audit.documents.arithmetic.values import order, widened
-from pacverify.audit.documents.arithmetic.wording import Wording, base_of, is_convertible
 from pacverify.core.findings import Verdict
 from pacverify.core.printed import Printed
 from pacverify.formulas.latex.readings import Ambiguity

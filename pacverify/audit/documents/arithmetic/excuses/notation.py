@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pacverify.audit.documents.arithmetic.chains import WrittenStep
-from pacverify.audit.documents.arithmetic.quantities import Quantity, read_side
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording
+from pacverify.audit.documents.arithmetic.reading.chains import WrittenStep
+from pacverify.audit.documents.arithmetic.reading.quantities import Quantity, read_side
 from pacverify.audit.documents.arithmetic.tolerance import StepComparison
 from pacverify.audit.documents.arithmetic.values import COUNTING
-from pacverify.audit.documents.arithmetic.wording import Wording
 from pacverify.core.errors import FormulaError
 from pacverify.core.findings import Verdict
 from pacverify.formulas.tree import (

@@ -2,7 +2,7 @@
 
 import re
 
-from pacverify.audit.documents.arithmetic.wording import Wording
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording
 from pacverify.audit.documents.read.fillers import OPAQUE
 from pacverify.core.errors import Span
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from pacverify.audit.documents.arithmetic.chains import WrittenSide
-from pacverify.audit.documents.arithmetic.quantities import CONSTANTS, Quantity, read_side
+from pacverify.audit.documents.arithmetic.reading.chains import WrittenSide
+from pacverify.audit.documents.arithmetic.reading.quantities import CONSTANTS, Quantity, read_side
 from pacverify.core.errors import FormulaError, LimitError
 from pacverify.formulas.tree import Call, Expr, Name, fold, substitute, walk, with_children
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
-from pacverify.audit.documents.arithmetic.shorthand import spellings
+from pacverify.audit.documents.arithmetic.reading.shorthand import spellings
 from pacverify.audit.documents.arithmetic.values import BASED
 from pacverify.core.errors import FormulaError
 from pacverify.core.printed import Printed

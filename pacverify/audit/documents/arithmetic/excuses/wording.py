@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from pacverify.audit.documents.arithmetic.sentences import sentences_about
+from pacverify.audit.documents.arithmetic.excuses.sentences import sentences_about
 from pacverify.audit.documents.arithmetic.values import BASES, LogBase
 from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.core.errors import Span

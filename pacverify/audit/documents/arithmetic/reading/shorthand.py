@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
-from pacverify.audit.documents.arithmetic.brackets import bracket_changes
+from pacverify.audit.documents.arithmetic.reading.brackets import bracket_changes
 from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.latex.scanner import Lexeme, scan

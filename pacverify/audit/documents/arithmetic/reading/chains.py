@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from pacverify.audit.documents.arithmetic.brackets import bracket_changes
-from pacverify.audit.documents.arithmetic.shorthand import without_currency
-from pacverify.audit.documents.arithmetic.wording import is_connective
+from pacverify.audit.documents.arithmetic.excuses.wording import is_connective
+from pacverify.audit.documents.arithmetic.reading.brackets import bracket_changes
+from pacverify.audit.documents.arithmetic.reading.shorthand import without_currency
 from pacverify.audit.documents.read.excerpts import Excerpt
 from pacverify.audit.documents.read.passages import Passage
 from pacverify.core.errors import Span

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from pacverify.audit.documents.arithmetic.chains import WrittenChain, WrittenSide
-from pacverify.audit.documents.arithmetic.own_functions import OwnFunction, heading, written_out
-from pacverify.audit.documents.arithmetic.quantities import BINDER, CONSTANTS, Quantity, read_side
+from pacverify.audit.documents.arithmetic.excuses.wording import Wording, is_convertible
+from pacverify.audit.documents.arithmetic.reading.chains import WrittenChain, WrittenSide
+from pacverify.audit.documents.arithmetic.reading.own_functions import OwnFunction, heading, written_out
+from pacverify.audit.documents.arithmetic.reading.quantities import BINDER, CONSTANTS, Quantity, read_side
 from pacverify.audit.documents.arithmetic.tolerance import NameValue, StepComparison
-from pacverify.audit.documents.arithmetic.wording import Wording, is_convertible
 from pacverify.core.errors import FormulaError, Span
 from pacverify.formulas.latex.readings import Ambiguity
 from pacverify.formulas.tree import Constant, Expr, Name, Number, substitute

@@ -1,0 +1,1 @@
+"""Where results go: a terminal, a pipe or a file."""
