@@ -90,7 +90,7 @@ def routine(function: Routine) -> Routine:
     return function
 
 
-def blockwise(kernel: Callable[..., Array]) -> Callable[..., Any]:
+def blockwise(kernel: Callable[..., Array], size: int = BLOCK) -> Callable[..., Any]:
     """Export a kernel as the routine of the entry that it is named for."""
     name, signature = kernel.__name__, inspect.signature(kernel)
     cap = float(CATALOGUE[name].values.high)
@@ -98,7 +98,7 @@ def blockwise(kernel: Callable[..., Array]) -> Callable[..., Any]:
     @wraps(kernel)
     def function(*arguments: ArrayLike, **named: ArrayLike) -> Any:
         given = signature.bind(*arguments, **named).args
-        return elementwise(name, lambda *blocks: np.fmin(kernel(*blocks), cap), *given)
+        return apply(lambda *blocks: np.fmin(kernel(*blocks), cap), checked(name, *given), size=size)
 
     return routine(function)
 
@@ -129,7 +129,7 @@ def _check_conditions(entry: Bound, arrays: dict[str, NDArray[Any]]) -> None:
         raise InputError(f"{entry.name} needs {text}, but {' and '.join(f'{p} is {v}' for p, v in places)}")
 
 
-def apply(kernel: Callable[..., Any], arrays: list[NDArray[Any]], outputs: int = 1) -> Any:
+def apply(kernel: Callable[..., Any], arrays: list[NDArray[Any]], outputs: int = 1, size: int = BLOCK) -> Any:
     """The kernel's results over the broadcast arrays, which it sees as flat blocks of float64."""
     count = len(arrays)
     operands: list[Any] = [*arrays, *[None] * outputs]
@@ -140,7 +140,7 @@ def apply(kernel: Callable[..., Any], arrays: list[NDArray[Any]], outputs: int =
         op_flags=access,
         op_dtypes=[np.float64] * (count + outputs),
         casting="same_kind",
-        buffersize=BLOCK,
+        buffersize=size,
     )
     # Kernels compute every branch and keep the valid one, so overflow and 0/0 are expected on the way.
     with blocks, np.errstate(all="ignore"):

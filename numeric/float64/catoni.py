@@ -23,6 +23,7 @@ _TINY, _LIFT = 2.0**-500, 2.0**200
 _HOTTEST = 64.0  # past this λ, 1 − e^−λ is 1 and the bound only grows
 _BISECTIONS = 42  # the bound is flat at its minimum, so nine digits of λ give all of its own
 _COLD = 1e-6
+_PLAIN_UNIT = 1e-7  # above this 2a/n, e^λ − 1 and log(1 + x) as written still give nine digits of λ
 _CLOSE = 5e-5  # a Newton step this short leaves an error of about its square
 
 
@@ -80,49 +81,46 @@ def best_temperature(r: Array, cost: Array, n: Array, ratio: Array) -> Array:
     The minimiser is the one point past which the bound is below 1 and h is positive. Newton's method in log λ
     finds it for ordinary inputs, and bisection for the rest.
     """
-    log_ratio, unit = np.log(unrepeated(ratio)), 2 * ratio / n
-    offset, base = 2 * log_ratio + np.log(n), cost / 2 - np.log(log_ratio)
-    rough = [each.astype(np.float32) for each in (r, offset, base, unit)]
-    x = _start(*rough)
-    first = _newton(x, *rough)
-    x = (x - first / (1 - first)).astype(np.float64)  # h grows about as λ², which gives Halley's correction
-    step = _newton(x, r, offset, base, unit)
-    x -= step
-    slow = np.flatnonzero(~(abs(step) < _CLOSE))
+    a = unrepeated(ratio)
+    given = r, a * a * n, cost * 0.5 - np.log(np.log(a)), 2 * a / n
+    rough = [each.astype(np.float32) for each in given]
+    start = _start(*rough)
+    # h grows about as λ², which gives Halley's correction.
+    start *= np.sqrt(1 - 2 * _newton(quick_expm1, quick_log1p, start, *rough))
+    temperature: Array = start.astype(np.float64)
+    step = _newton(lambda x: np.exp(x) - 1, lambda x: np.log(1 + x), temperature, *given)
+    temperature *= 1 - step
+    slow = np.flatnonzero(~((abs(step) < _CLOSE) & (given[3] > _PLAIN_UNIT)))
     for _ in range(5):
         if not slow.size:
             break
-        step[slow] = _newton(*(each[slow] for each in (x, r, offset, base, unit)))
-        x[slow] -= step[slow]
+        step[slow] = _newton(np.expm1, np.log1p, *(each[slow] for each in (temperature, *given)))
+        temperature[slow] *= np.exp(-step[slow])
         slow = slow[abs(step[slow]) > _CLOSE]
-    temperature: Array = np.exp(x)
     found = (abs(step) < _CLOSE) & (temperature > 1e-4) & (temperature < _HOTTEST) & (n * temperature > 1)
     if (lost := np.flatnonzero(~found)).size:
         temperature[lost] = _by_bisection(r[lost], cost[lost], n[lost], ratio[lost])
     return temperature
 
 
-def _start(r: Any, offset: Any, base: Any, unit: Any) -> Any:
-    """About log λ, from the best temperature for a complexity that does not change."""
-    c = unit * (base + np.log(offset))
-    w = r + unit / offset
-    t = -float_root.start(w, c / (1 - w), np.sqrt)
-    return np.log(t + np.log(1 + (1 - w) * (1 - np.exp(-t)) / w))
+def _start(r: Any, scale: Any, base: Any, unit: Any) -> Any:
+    """About λ, from the best temperature for a complexity that does not change."""
+    u = np.log(scale)
+    w = r + unit / u
+    rest = 1 - w
+    minus_t = float_root.start(w, unit * (base + np.log(u)) / rest, np.sqrt)
+    return np.log((1 - rest * np.exp(minus_t)) / w) - minus_t
 
 
-def _newton(x: Any, r: Any, offset: Any, base: Any, unit: Any) -> Any:
-    """The step towards a root at which h rises; NaN where h falls."""
-    temperature, u = np.exp(x), offset + x
-    grown, growth = quick_expm1(temperature), unit / u  # growth is λc′
-    rate = growth / temperature
-    excess = (r + rate) * grown
-    h = quick_log1p(excess) - r * temperature - unit * (base + np.log(u))
-    slope = (
-        ((r + rate) * temperature * (grown + 1) - rate * (1 + 1 / u) * grown) / (1 + excess)
-        - r * temperature
-        - growth
-    )
-    return h / np.sqrt(slope) ** 2
+def _newton(expm1: Any, log1p: Any, temperature: Any, r: Any, scale: Any, base: Any, unit: Any) -> Any:
+    """The step in log λ towards a root at which h rises; not finite where h falls."""
+    u, grown, linear = np.log(scale * temperature), expm1(temperature), r * temperature
+    growth = unit / u  # λc′
+    tilt, rate = linear + growth, grown / temperature  # tilt is λw
+    excess = tilt * rate
+    h = log1p(excess) - linear - unit * (base + np.log(u))
+    slope = (tilt * (grown + 1) - (growth + growth / u) * rate) / (1 + excess) - tilt
+    return 2 * h / (slope + abs(slope))
 
 
 def _by_bisection(r: Array, cost: Array, n: Array, ratio: Array) -> Array:

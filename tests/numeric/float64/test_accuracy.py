@@ -228,6 +228,20 @@ def test_the_transductive_inverse_at_extreme_shares_and_near_the_end_of_its_rang
     assert faults("transductive_inverse", points) == []
 
 
+def test_the_transductive_inverse_across_blocks():
+    rng = np.random.default_rng(0)
+    inputs = rng.random(120_000), 10 ** rng.uniform(-9, 0.5, 120_000), rng.random(120_000)
+    values = float64.transductive_inverse(*inputs)
+    program = Program(parse_formula(CATALOGUE["transductive_inverse"].signature))
+    for i in range(0, values.size, 4001):
+        assert keeps_promise("transductive_inverse", program, [each[i] for each in inputs], values[i])
+
+
+def test_the_geometric_certificate_where_its_plain_exp_and_log_end():
+    points = list(itertools.product([1e-6, 0.4], [0, 30], [1e6, 2.1e7, 2.3e7, 1e10], [0.9], [1.1]))
+    assert faults("pac_bayes_catoni_geometric", points) == []
+
+
 @pytest.mark.parametrize(
     ("name", "factor"),
     [
