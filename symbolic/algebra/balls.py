@@ -9,9 +9,9 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from pacverify.numeric.certified.precision import working_precision
-from pacverify.symbolic.algebra.terms import Atom, Term
+from pacverify.symbolic.algebra.terms import ZERO, Atom, Term
 
-_Monomials = list[tuple[fmpq, list[tuple[int, int]]]]
+_Monomials = list[tuple[fmpq | arb, list[tuple[int, int]]]]
 
 
 class Valuation:
@@ -24,7 +24,7 @@ class Valuation:
     def ball(self, term: Term) -> arb:
         balls = [self._atom(member) for member in term.atoms]
         top, bottom = _monomials(term)
-        return _sum(top, balls) / _sum(bottom, balls)
+        return _sum(top, balls) / _sum(bottom, balls) if bottom else _sum(top, balls)
 
     def sign(self, term: Term) -> int | None:
         """1 or -1 where that is certain."""
@@ -33,14 +33,14 @@ class Valuation:
 
     def exact(self, term: Term) -> fmpq | None:
         """The value of a quotient of polynomials in the variables."""
-        if term.rational is not None or any(member.kind != "variable" for member in term.atoms):
+        if term.rational is not None or not term.is_plain:
             return term.rational
         values = [self.values[member.name] for member in term.atoms]
         bottom = term.bottom(*values)
         return term.top(*values) / bottom if bottom else None
 
     def _atom(self, member: Atom) -> arb:
-        if member not in self._balls:
+        if (value := self._balls.get(member)) is None:
             if member.kind == "variable":
                 value = arb(self.values[member.name])
             elif member.kind == "pi":
@@ -49,7 +49,7 @@ class Valuation:
                 inner = self.ball(member.argument)
                 value = inner.log() if member.kind == "log" else (inner * member.rate).exp()
             self._balls[member] = value
-        return self._balls[member]
+        return value
 
 
 def constant_sign(term: Term) -> int | None:
@@ -63,19 +63,24 @@ def constant_sign(term: Term) -> int | None:
 
 @lru_cache(maxsize=2048)
 def _monomials(term: Term) -> list[_Monomials]:
+    """Of the top, and of the bottom unless that is 1."""
     return [
-        [(c, [(i, int(k)) for i, k in enumerate(powers) if k]) for powers, c in polynomial.terms()]
-        for polynomial in (term.top, term.bottom)
+        [(_quick(c), [(i, int(k)) for i, k in enumerate(powers) if k]) for powers, c in polynomial.terms()]
+        for polynomial in (term.top, ZERO.top if term.bottom.is_one() else term.bottom)
     ]
+
+
+def _quick(number: fmpq) -> fmpq | arb:
+    """Arb multiplies balls faster than a ball and a fraction. A whole number's ball is exact."""
+    return arb(number.p) if number.q == 1 else number
 
 
 def _sum(monomials: _Monomials, balls: list[arb]) -> arb:
     result = arb(0)
     for coefficient, powers in monomials:
-        value = arb(coefficient)
         for place, power in powers:
-            value *= balls[place] if power == 1 else _power(balls[place], power)
-        result += value
+            coefficient *= balls[place] if power == 1 else _power(balls[place], power)
+        result += coefficient
     return result
 
 

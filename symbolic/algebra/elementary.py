@@ -131,7 +131,12 @@ def substitute(term: Term, values: Mapping[str, Term], scope: Scope) -> Term:
 
 def grouped(term: Term, polynomial: Polynomial, chosen: list[Atom]) -> list[tuple[tuple[int, ...], Term]]:
     """A term's top or bottom by its monomials in the chosen atoms: their powers, and the coefficient."""
-    places = [term.atoms.index(member) for member in chosen]
+    return _grouped(term, polynomial is term.top, tuple(chosen))
+
+
+@lru_cache(maxsize=4096)
+def _grouped(term: Term, is_top: bool, chosen: tuple[Atom, ...]) -> list[tuple[tuple[int, ...], Term]]:
+    polynomial, places = term.top if is_top else term.bottom, [term.atoms.index(member) for member in chosen]
     groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
     for powers, coefficient in polynomial.terms():
         others = tuple(0 if i in places else power for i, power in enumerate(powers))

@@ -37,7 +37,15 @@ class Atom:
         self.variables: frozenset[str] = frozenset([name]) if kind == "variable" else argument.variables
         self.height: int = 1 + max((a.height for a in argument.atoms), default=0) if not name else 0
         inner = tuple(a.order for a in argument.atoms)
-        self.order: tuple[Any, ...] = (self.height, kind, name, inner, argument.key[1:], rate)
+        self.order: tuple[Any, ...] = (
+            self.height,
+            kind,
+            name,
+            inner,
+            str(argument.top),
+            str(argument.bottom),
+            rate,
+        )
         base = argument.as_atom
         # For exp(rate·log(t)), that is t^rate, this is t.
         self.radicand: Term | None = base.argument if kind == "exp" and base and base.kind == "log" else None
@@ -58,29 +66,33 @@ class Atom:
 
 
 class Term:
-    """A quotient in lowest terms, with a monic denominator. Equal keys mean equal functions."""
+    """A quotient in lowest terms, with a monic denominator. Equal terms are equal functions."""
 
     def __init__(self, atoms: tuple[Atom, ...], top: Polynomial, bottom: Polynomial) -> None:
         self.atoms, self.top, self.bottom = atoms, top, bottom
-        self.rational: fmpq | None = None if atoms else fmpq(0) if top.is_zero() else top.coeffs()[0]
-
-    @cached_property
-    def key(self) -> tuple[tuple[Atom, ...], str, str]:
-        return self.atoms, str(self.top), str(self.bottom)
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(self.key)
+        self.rational: fmpq | None = None if atoms else top.leading_coefficient()
+        self._hash = 0
 
     def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash((self.atoms, str(self.top), len(self.bottom)))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Term) and self.key == other.key)
+        return self is other or (
+            isinstance(other, Term)
+            and self.atoms == other.atoms
+            and bool(self.top == other.top and self.bottom == other.bottom)
+        )
 
     @cached_property
     def variables(self) -> frozenset[str]:
         return frozenset().union(*(a.variables for a in self.atoms))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether all its atoms are variables."""
+        return all(member.kind == "variable" for member in self.atoms)
 
     @property
     def is_zero(self) -> bool:
@@ -112,35 +124,38 @@ class Term:
         return [a for a in self.atoms if name in a.variables]
 
     def __neg__(self) -> Term:
+        return self._negated
+
+    @cached_property
+    def _negated(self) -> Term:
         return Term(self.atoms, -self.top, self.bottom)
 
     def __add__(self, other: Term | fmpq | int) -> Term:
-        other = as_term(other)
-        if other.rational is not None:
-            return Term(self.atoms, self.top + self.bottom * other.rational, self.bottom)
-        atoms, (a, b), (c, d) = _together(self, other)
-        if b == d:
-            return quotient(atoms, a + c, b)
-        return quotient(atoms, _times(a, d) + _times(c, b), _times(b, d))
+        number = other.rational if isinstance(other, Term) else other
+        if number is not None:
+            return Term(self.atoms, self.top + self.bottom * number, self.bottom) if number else self
+        return _sum(self, other) if self.rational is None else as_term(other) + self
 
     def __sub__(self, other: Term | fmpq | int) -> Term:
         return self + -other
 
     def __mul__(self, other: Term | fmpq | int) -> Term:
-        other = as_term(other)
-        if other.rational is not None:
-            return ZERO if other.is_zero else Term(self.atoms, self.top * other.rational, self.bottom)
-        if self.rational is not None:
-            return other * self
-        atoms, (a, b), (c, d) = _together(self, other)
-        return quotient(atoms, _times(a, c), _times(b, d))
+        number = other.rational if isinstance(other, Term) else other
+        if number == 1:
+            return self
+        if number is not None:
+            return Term(self.atoms, self.top * number, self.bottom) if number else ZERO
+        return _product(self, other) if self.rational is None else as_term(other) * self
 
     def __truediv__(self, other: Term | fmpq | int) -> Term:
-        other = as_term(other)
-        if other.is_zero:
+        return self * as_term(other)._reciprocal
+
+    @cached_property
+    def _reciprocal(self) -> Term:
+        if self.is_zero:
             raise Unsupported("a denominator vanishes")
-        scale = other.top.leading_coefficient()
-        return self * Term(other.atoms, other.bottom / scale, other.top / scale)
+        scale = self.top.leading_coefficient()
+        return Term(self.atoms, self.bottom / scale, self.top / scale)
 
     def __pow__(self, n: int) -> Term:
         if n < 0:
@@ -165,6 +180,10 @@ class Term:
 
     def factors(self) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
         """A rational, and polynomials with their powers, which are negative in the denominator."""
+        return self._factored
+
+    @cached_property
+    def _factored(self) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
         return _factors(self)
 
 
@@ -182,7 +201,7 @@ def variable(name: str) -> Term:
 
 
 def as_term(value: Term | fmpq | int) -> Term:
-    return value if isinstance(value, Term) else Term((), _ring(0).constant(value), _ring(0).constant(1))
+    return value if isinstance(value, Term) else Term((), _NUMBERS.constant(value), _UNIT)
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -246,6 +265,21 @@ def _together(first: Term, second: Term) -> tuple[tuple[Atom, ...], Sequence[Any
         return _moved(term.top, ring, places), _moved(term.bottom, ring, places)
 
     return atoms, embedded(first), embedded(second)
+
+
+# A search repeats three in four of its sums and products, and a term that is found again keeps what it knows.
+@lru_cache(maxsize=8192)
+def _sum(first: Term, second: Term) -> Term:
+    atoms, (a, b), (c, d) = _together(first, second)
+    if b == d:
+        return quotient(atoms, a + c, b)
+    return quotient(atoms, _times(a, d) + _times(c, b), _times(b, d))
+
+
+@lru_cache(maxsize=8192)
+def _product(first: Term, second: Term) -> Term:
+    atoms, (a, b), (c, d) = _together(first, second)
+    return quotient(atoms, _times(a, c), _times(b, d))
 
 
 def _slices(polynomial: Polynomial, place: int, step: int) -> list[Polynomial]:
@@ -332,5 +366,7 @@ def _factors(term: Term) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
     return constant, tuple(sorted(found, key=lambda pair: pair[0].size))
 
 
+_NUMBERS = _ring(0)
+_UNIT = _NUMBERS.constant(1)
 ZERO, ONE = as_term(0), as_term(1)
 PI = atom("pi", name="pi").term

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from flint import fmpq
 
 from pacverify.symbolic.algebra.elementary import Scope, exp, log
@@ -12,11 +14,12 @@ from pacverify.symbolic.algebra.terms import ONE, ZERO, Term, as_term, total
 # T^p (log T)^q (log log T)^s, except that (0, 0, 0) is log log log T; these grow in the order of their
 # tuples. Any other level, such as exp(T), is itself a scale.
 Scale = frozenset[tuple["Level", Term]]
-Level = tuple[fmpq, ...] | Scale
-LOGS: list[Level] = [tuple(map(fmpq, level)) for level in ((0, 1, 0), (0, 0, 1), (0, 0, 0))]
+Level = tuple[fmpq | int, ...] | Scale
+LOGS: list[Level] = [(0, 1, 0), (0, 0, 1), (0, 0, 0)]
 UNIT: Scale = frozenset()
 
 
+@lru_cache(maxsize=4096)
 def times(first: Scale, second: Scale, power: int = 1) -> Scale:
     levels = dict(first)
     for level, coefficient in second:

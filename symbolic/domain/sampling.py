@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.symbolic.algebra.balls import Valuation
-from pacverify.symbolic.algebra.signs import ANY, Signs
+from pacverify.symbolic.algebra.signs import ANY, Signs, one_sided
 from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.domain.regions import End, Region
@@ -39,7 +39,7 @@ class Sampler:
     """Chooses one coordinate after another, each between the bounds that those before it give."""
 
     def __init__(self, region: Region) -> None:
-        self._facts = region.facts
+        facts, self._names = region.facts, region.variables
         self._plan: list[tuple[str, list[End]]] = []
         while region.variables:
             name = min(sorted(region.variables, reverse=True), key=lambda v: _awkwardness(region, v))
@@ -47,18 +47,29 @@ class Sampler:
             if not (slices := region.slices(name)):
                 break
             region = slices[0].base
+        # Most variables have only constant bounds, and a point between them needs no further check.
+        self._rooms = {
+            name: _room(bounds, Valuation({}))
+            for name, bounds in self._plan
+            if all(bound.value.rational is not None for bound in bounds)
+        }
+        self._facts = [fact for fact in facts.items() if not self._is_kept(*fact)]
+
+    def _is_kept(self, term: Term, signs: Signs) -> bool:
+        is_linear = term.is_plain and len(term.atoms) == 1 and term.top.total_degree() == 1
+        return is_linear and one_sided(signs) and term.atoms[0].name in self._rooms
 
     def draw(self, choose: Chooser, names: frozenset[str] = frozenset()) -> dict[str, fmpq] | None:
         """A point at which no fact is seen to fail, with values for `names` too. Uses Arb's precision."""
         values: dict[str, fmpq] = {}
         point = Valuation(values)
-        extra = names.union(*(term.variables for term in self._facts)) - {name for name, _ in self._plan}
+        extra = (names | self._names) - {name for name, _ in self._plan}
         for name, bounds in [(name, []) for name in sorted(extra)] + self._plan:
-            room = _room(bounds, point)
+            room = self._rooms.get(name) or _room(bounds, point)
             if room is None or (value := choose(name, room, values)) is None or not room.holds(value):
                 return None
             values[name] = value
-        for term, signs in self._facts.items():
+        for term, signs in self._facts:
             exact = point.exact(term)
             sign = point.sign(term) if exact is None else (exact > 0) - (exact < 0)
             if (sign or 0) not in signs:

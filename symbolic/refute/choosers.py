@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import random
 from collections.abc import Iterable, Set
@@ -78,7 +79,7 @@ def simple(generator: random.Random, reach: int) -> Chooser:
         beside = (
             [sum(ends, fmpq(0)) / 2] if len(ends) == 2 else [end + step for end in ends for step in (1, -1)]
         )
-        options = [value for value in SIMPLE if room.holds(value)][:reach]
+        options = list(itertools.islice(filter(room.holds, SIMPLE), reach))
         options += [value for value in ends + beside if room.holds(value)] * (reach > 2 or not options)
         return generator.choice(options) if options else None
 

@@ -199,9 +199,7 @@ class Hunt:
                 choose = (
                     scattered(self._random) if i % 4 == 1 else choosers.extreme(self._random, self._constants)
                 )
-            if (values := self._draw(case, choose)) is not None and (
-                key := tuple(values.values())
-            ) not in seen:
+            if (values := self._draw(case, choose)) is not None and (key := str(values)) not in seen:
                 seen.add(key)
                 self.points += 1
                 yield values

@@ -44,7 +44,7 @@ class _Scales:
         size, above, below = -coefficient if negative else coefficient, list[Expr](), list[Expr]()
         large = Binary("/", number(fmpq(1)), self._base) if self._finite else self._base
         bases = dict(zip(LOGS, (plain, log := Call("log", (large,)), Call("log", (log,))), strict=True))
-        for level, power in sorted(scale, key=lambda pair: (pair[0] != LOGS[0], pair[1].key[1:])):
+        for level, power in sorted(scale, key=lambda pair: (pair[0] != LOGS[0], str(pair[1].top))):
             if level not in bases:
                 above.append(Call("exp", (sum_of([self.times(power, as_scale(level))]),)))
                 continue

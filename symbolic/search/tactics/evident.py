@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq_poly
@@ -36,14 +37,13 @@ def evident(term: Term, region: Region) -> Iterator[SignProof]:
         yield _positive(member) if member.kind == "exp" else _against_pivot(member, region)
         return
     for member in _candidates(term, region):
-        coefficients = term.coefficients(member)
         for span in _ranges(member, region):
             arguments = {"atom": member.term, "low": span.low, "high": span.high}
-            if found := _between(coefficients, span):
+            if found := _between(*_weighted(term, member, span.low, span.high), span.base):
                 signs, weighted, parts = found
                 evidence = {**arguments, "coefficients": tuple(weighted)}
                 yield SignProof(term, signs, ScalarRule.COEFFICIENTS, (*span.premises, *parts), evidence)
-            if len(term.atoms) == 1 and len(coefficients) > 2:
+            if len(term.atoms) == 1 and len(coefficients := term.coefficients(member)) > 2:
                 signs = _without_roots(coefficients, span.low, span.high)
                 yield SignProof(term, signs, ScalarRule.NO_ROOTS, span.premises, arguments)
 
@@ -83,17 +83,17 @@ def _ranges(member: Atom, region: Region) -> Iterator[_Range]:
     yield _Range(low, None if 1 in signs else End(pivot, -1, 0 in signs), region, premises)
 
 
-def _between(coefficients: list[Term], span: _Range) -> tuple[Signs, list[Term], list[SignProof]] | None:
-    """The signs of Σ cₖxᵏ, written as a sum of coefficients times weights that are positive inside the range.
+@lru_cache(maxsize=4096)
+def _weighted(term: Term, member: Atom, low: End | None, high: End | None) -> tuple[list[Term], list[int]]:
+    """The term, Σ cₖxᵏ, as a sum of coefficients times weights that are positive inside the range.
 
     The weights are (x - low)ᵏ, or (high - x)ᵏ, or with two ends uᵏ(1 - u)ⁿ⁻ᵏ for x = low + u·(high - low).
-    At a closed end only the first or the last coefficient counts.
+    At a closed end only the first or the last coefficient counts, and the places of those come second.
     """
-    low, high, base, _ = span
-    end = low or high
+    coefficients, end = term.coefficients(member), low or high
     if end is None:
         if not all(c.is_zero for c in coefficients[1::2]):
-            return None
+            return [], []
         weighted, closed = coefficients, [0]
     else:
         weighted, closed = _shifted(coefficients, end.value), [0] * end.closed
@@ -105,6 +105,14 @@ def _between(coefficients: list[Term], span: _Range) -> tuple[Signs, list[Term],
             closed += [n] * high.closed
         else:
             weighted = [c * end.side**k for k, c in enumerate(weighted)]
+    return weighted, closed
+
+
+def _between(
+    weighted: list[Term], closed: list[int], base: Region
+) -> tuple[Signs, list[Term], list[SignProof]] | None:
+    if not weighted:
+        return None
     inside, parts = NULL, []
     for coefficient in sorted(weighted, key=lambda c: c.size):
         parts.append(base.search.signs(coefficient, base))

@@ -24,7 +24,7 @@ _LEAST_CONTACT, _MAX_ORDER = 3, 10
 
 
 def _is_polynomial(term: Term) -> bool:
-    return term.bottom.is_one() and all(member.kind == "variable" for member in term.atoms)
+    return term.bottom.is_one() and term.is_plain
 
 
 def cells(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:

@@ -22,8 +22,8 @@ _REACHES = (4, 64, 4096)  # how far the middle extends: to this far out, or to w
 
 def subdivision(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """Arb's enclosures give the sign on [a, b]. The two tails are left to the other tactics."""
-    is_polynomial = all(member.kind == "variable" for member in term.atoms)  # root isolation decides those
-    if len(term.variables) != 1 or is_polynomial or depth < _MIN_DEPTH:
+    # Root isolation decides the polynomials.
+    if len(term.variables) != 1 or term.is_plain or depth < _MIN_DEPTH:
         return
     (name,) = term.variables
     x = variable(name)
