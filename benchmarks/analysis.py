@@ -1,6 +1,6 @@
 """The prover on sums, integrals, optima and whole numbers: its score and time, and a search for false proofs.
 
-    python benchmarks/analysis.py [--mutants COUNT [--seed SEED]]
+    python benchmarks/analysis.py [--mutants COUNT [--seed SEED] [--of ID...]]
 
 A mutant is a labelled claim with one small change, to the claim or to an assumption. It goes to the prover
 with the search for counterexamples off. One that is proved is then evaluated with certified numbers at many
@@ -15,7 +15,7 @@ import random
 import statistics
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -63,9 +63,12 @@ OTHER_KINDS = {
 FAMILY = parse_formula("(1 + 3*i^2 + i - 7*floor((3*i^2 + i)/7))/8")
 
 
-def labelled() -> list[tuple[dict, Statement]]:
-    records = map(json.loads, CLAIMS.read_text(encoding="utf-8").splitlines())
-    return [(each, read_statement(Claim(each["claim"], tuple(each["assume"])))) for each in records]
+def labelled() -> list[dict]:
+    return list(map(json.loads, CLAIMS.read_text(encoding="utf-8").splitlines()))
+
+
+def read(record: dict) -> Statement:
+    return read_statement(Claim(record["claim"], tuple(record["assume"])))
 
 
 def changes(node: Expr) -> Iterator[Expr]:
@@ -157,12 +160,14 @@ def written(statement: Statement) -> str:
     return "; ".join([*texts, *(f"{name} in Z" for name in sorted(statement.integers))])
 
 
-def hunt(count: int, seed: int, steps: int = 6_000, points: int = 10) -> tuple[Counter[str], list[str]]:
+def hunt(
+    count: int, seed: int, steps: int = 6_000, points: int = 10, names: Collection[str] = ()
+) -> tuple[Counter[str], list[str]]:
     """The verdicts on mutants, and those proofs that certified values do not bear out."""
     chance, verdicts, faults = random.Random(seed), Counter[str](), []
-    statements = [statement for _, statement in labelled()]
+    records = [each for each in labelled() if not names or each["id"] in names]
     for _ in range(count):
-        statement = mutant(chance.choice(statements), chance)
+        statement = mutant(read(chance.choice(records)), chance)
         try:
             verdict = decide(statement, statement.links[0], Budget(steps), refute=False).verdict.value
         except InputError:
@@ -175,8 +180,8 @@ def hunt(count: int, seed: int, steps: int = 6_000, points: int = 10) -> tuple[C
 
 def score() -> None:
     outcomes, times = Counter[str](), []
-    for record, statement in labelled():
-        start = time.process_time()
+    for record in labelled():
+        statement, start = read(record), time.process_time()
         verdict = decide(statement, statement.links[0], Budget(Budget.for_seconds(10).steps)).verdict.value
         times.append(time.process_time() - start)
         is_right = (verdict == "proved") == record["truth"]
@@ -188,9 +193,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mutants", type=int, default=0)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--of", nargs="*", default=(), metavar="ID")
     options = parser.parse_args()
     if options.mutants:
-        tally, suspects = hunt(options.mutants, options.seed)
+        tally, suspects = hunt(options.mutants, options.seed, names=options.of)
         print(dict(tally), f"{len(suspects)} proofs not borne out", *suspects, sep="\n")
         raise SystemExit(bool(suspects))
     score()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
@@ -56,6 +57,10 @@ def _about_spellings(part: ClaimPart, uses: Counter[str], bound: set[str]) -> It
     for node in part.nodes:
         if isinstance(node, Name) and (letter := _NICKNAMES.get(node.name, "")) in {*uses, *bound}:
             yield f"{node.name} and {letter} would be two variables: use one spelling", node.span
+        if isinstance(node, Binder) and node.kind in ("E", "Var"):
+            for word in (each for each in walk(node.body) if isinstance(each, Name)):
+                if re.fullmatch("[A-Z]{2,}", word.name) and any(letter in uses for letter in word.name):
+                    yield f"{word.name} would be one variable: write {'*'.join(word.name)}", word.span
 
 
 def _about_constants(assumption: ClaimPart) -> Iterator[Doubt]:

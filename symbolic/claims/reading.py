@@ -14,7 +14,7 @@ from pacverify.formulas.latex import parser as latex
 from pacverify.formulas.latex.applications import is_simple
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.roles import Roles, signatures
-from pacverify.formulas.tree import Expr, Name, free_names
+from pacverify.formulas.tree import Binary, Expr, Name, free_names
 from pacverify.symbolic.claims.choices import Choices, in_every_reading
 from pacverify.symbolic.claims.meaning import interpret
 from pacverify.symbolic.claims.misreadings import refuse_misreadings
@@ -22,6 +22,10 @@ from pacverify.symbolic.claims.parts import ClaimPart, PartKind, trees_of, withi
 from pacverify.symbolic.claims.statement import Claim, Statement
 
 _LATEX = re.compile(r"[\\{$]")
+# Textbooks write E[XY] and E[g(X)h(Y)] with no command at all.
+_MEAN = re.compile(r"\b(?:E|Var|Cov)\[")
+_SIDE_BY_SIDE = re.compile(r"[])]\s*[A-Za-z](?![a-z])|\b[A-Z]{2}\b(?!\()")
+_PLAIN_ONLY = re.compile(r"[*~]|\b(?!Var|Cov)[A-Za-z]*[a-z]{2}")
 _HEAD = re.compile(
     r"[\s$]*((?:[^=({]|\{[^{}=]*(?:\{[^{}=]*\}[^{}=]*)*\})+?)\s*(?:\\left\s*|\\bigl?\s*)?\([^=]*="
 )
@@ -46,6 +50,11 @@ def read_definitions(claim: Claim) -> list[ClaimPart]:
     return [part for part in texts.parse(texts.reading()) if part.kind == "define"]
 
 
+def _is_latex(text: str) -> bool:
+    is_textbook = _MEAN.search(text) and _SIDE_BY_SIDE.search(text) and not _PLAIN_ONLY.search(text)
+    return bool(is_textbook or _LATEX.search(text))
+
+
 def _read(texts: _Texts, choices: Choices) -> Statement:
     reading = texts.reading()
     parts = texts.parse(reading)
@@ -55,9 +64,17 @@ def _read(texts: _Texts, choices: Choices) -> Statement:
     met = [each for each in _TRIED_BOTH if each in reading.met]
     if unusual := [e for e in met if choices.pick("add brackets to settle it", ("", f"we read {e.value}"))]:
         reading = replace(texts.reading(), factors=reading.factors, unusual=frozenset(unusual))
-        parts = texts.parse(reading)
+        usual, parts = parts, texts.parse(reading)
+        if _cancellations(parts) > _cancellations(usual):
+            raise FormulaError("in this reading a term is taken from itself")
     refuse_misreadings(parts, reading)
     return interpret(parts, reading, choices)
+
+
+def _cancellations(parts: list[ClaimPart]) -> int:
+    """E[f(X)²] − E[f(X)]² is not meant as 0."""
+    nodes = (node for part in parts for node in part.nodes)
+    return sum(isinstance(n, Binary) and n.operator == "-" and n.left == n.right for n in nodes)
 
 
 def _factors(parts: list[ClaimPart], reading: Reading, choices: Choices) -> frozenset[str]:
@@ -88,7 +105,7 @@ class _Texts:
         self._texts: list[tuple[PartKind, str]] = [("claim", claim.text)]
         self._texts += [("assume", text) for text in claim.assume]
         self._texts += [("define", text.replace(":=", " =")) for text in claim.define]
-        self._any_latex = any(_LATEX.search(text) for _, text in self._texts)
+        self._any_latex = any(_is_latex(text) for _, text in self._texts)
         self._names, self._functions = {"oo", "pi"}, set[str]()
         for kind, text in self._texts:
             if kind == "define" and (head := _HEAD.match(text)):
@@ -97,7 +114,7 @@ class _Texts:
                 self._functions.update([name.name] if isinstance(name, Name) else [])
         for _, text in self._texts if self._any_latex else ():
             with suppress(FormulaError):
-                for clause in plain.parse_clauses(text, self._functions):
+                for clause in () if _is_latex(text) else plain.parse_clauses(text, self._functions):
                     self._names.update(name for name in free_names(clause) if re.search("[A-Za-z]{2}", name))
 
     def reading(self) -> Reading:
@@ -112,7 +129,7 @@ class _Texts:
 
     def _part(self, kind: PartKind, text: str, reading: Reading) -> ClaimPart:
         """Beside LaTeX, 2x and r(1 - r) are LaTeX too. A word could be a name or a product, so it is not."""
-        if _LATEX.search(text):
+        if _is_latex(text):
             return self._parsed(kind, text, reading)
         if not self._any_latex or re.search("[A-Za-z]{2}", text):
             return self._parsed(kind, text, None)

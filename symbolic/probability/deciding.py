@@ -26,7 +26,7 @@ from pacverify.symbolic.budget import Budget, OutOfBudget
 from pacverify.symbolic.claims.statement import General, Statement
 from pacverify.symbolic.probability.hypotheses.session import EFFORTS, Session
 from pacverify.symbolic.probability.models.preparing import walkers
-from pacverify.symbolic.probability.models.searching import Trial, Walker
+from pacverify.symbolic.probability.models.searching import Assessment, Walker
 from pacverify.symbolic.probability.models.witnesses import refutation
 from pacverify.symbolic.probability.normal.events import OPPOSITE
 from pacverify.symbolic.probability.normal.reading import ends_of
@@ -116,14 +116,14 @@ class _Decider:
                 continue
         return None
 
-    def _refuted(self, walker: Walker, trial: Trial) -> Finding:
+    def _refuted(self, walker: Walker, trial: Assessment) -> Finding:
         walker.budget = self._budget.part(0.5, 4 * _FIRST_STEPS)
         with contextlib.suppress(*_GIVING_UP):
             trial = walker.simplest(trial)
         walker.budget = Budget(math.inf)
         return refutation(walker, trial, self._remedy(trial))
 
-    def _remedy(self, trial: Trial) -> str:
+    def _remedy(self, trial: Assessment) -> str:
         """A sign that the witness lacks, and with which the claim is proved."""
         statement, budget = self._statement, self._budget.part(0.5, _HINT_STEPS)
         for quantity, relation in self._signs_lacking(trial):
@@ -140,7 +140,7 @@ class _Decider:
                 continue
         return ""
 
-    def _signs_lacking(self, trial: Trial) -> Iterator[tuple[Expr, Relation]]:
+    def _signs_lacking(self, trial: Assessment) -> Iterator[tuple[Expr, Relation]]:
         quantities: list[Name | Unknown] = [*map(Name, self._link.variables)]
         nodes = (node for node in self._link.nodes if isinstance(node, Unknown))
         quantities += {n.shape: n for n in nodes if all(isinstance(a, Name) for a in n.arguments)}.values()

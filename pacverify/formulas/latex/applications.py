@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from pacverify.core.errors import Span
 from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.latex.readings import Ambiguity, Reading, Subscripted
@@ -10,6 +12,7 @@ from pacverify.formulas.tree import Binary, Call, Constant, Expr, Name, Negate, 
 from pacverify.formulas.unparse import unparse
 
 _FUNCTION_LETTERS = frozenset("fghs") | {"sigma", "phi", "psi"}
+_LABEL = re.compile(r"ell|[A-Z]_(cal|bb)")  # a loss or a set, which is no exponent
 _SEPARATORS = {"abs": "given", "|": "given", "norm": "from", ";": "and"}
 
 
@@ -75,10 +78,12 @@ def _raised(
         return None
     if isinstance(power, Number):
         return Binary("^", value, power, span=span)
-    if not reading.paper:
+    is_label = isinstance(power, Name) and _LABEL.fullmatch(power.name) and power.name not in reading.factors
+    if not (reading.paper or is_label):
         what = "an inverse function" if isinstance(power, Negate) else "a label"
         raise DoubtError(f"{base.name} is a function, so this may be {what}: give it a name of its own", span)
-    reading.unread[f"{base.name}^…"] = None
+    if reading.paper:
+        reading.unread[f"{base.name}^…"] = None
     return applied(Name(with_superscript(base.name, power, reading)), parts, signs, span, reading)
 
 

@@ -12,11 +12,22 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeGuard
 
 from pacverify.core.errors import FormulaError, Span
-from pacverify.formulas.latex.applications import applied, is_simple
+from pacverify.formulas.latex.applications import applied
 from pacverify.formulas.latex.readings import Ambiguity, Reading
 from pacverify.formulas.latex.scanner import Lexeme
 from pacverify.formulas.random_terms import without_means
-from pacverify.formulas.tree import Binary, Call, Expr, Name, Negate, Number, Operator
+from pacverify.formulas.tree import (
+    Binary,
+    Call,
+    Constant,
+    Expr,
+    Name,
+    Negate,
+    Number,
+    Operator,
+    Unknown,
+    walk,
+)
 
 
 @dataclass(slots=True)
@@ -190,12 +201,12 @@ class _Term:
         return head.apply((body,), Span(head.span.start, end))
 
     def _power_is_outside(self, head: Head, bracket: Factor, is_closed: bool) -> bool:
-        """Nobody brackets a lone name to raise it to a power, but E_ρ[f/g]^λ may be a mean of powers."""
+        """Nobody brackets a lone name or a power to raise it, but E[m(x)]² may be a mean of squares."""
         inner, reading = bracket.parts[0], self.reading
         if is_closed:
-            is_sum = isinstance(inner, Binary) and inner.operator in "+-"
-            is_plain = not reading.paper and (is_simple(inner) or not (head.variables or is_sum))
-            return is_plain or not reading.takes(Ambiguity.MEAN_OF_POWER)
+            is_power = isinstance(inner, Binary) and inner.operator == "^" and inner.left != Constant("e")
+            is_plain = isinstance(inner, Name) or is_power or (not head.variables and _is_monomial(inner))
+            return (is_plain and not reading.paper) or not reading.takes(Ambiguity.MEAN_OF_POWER)
         return (isinstance(inner, Name) and not reading.paper) or reading.takes(Ambiguity.OUTER_POWER)
 
     def _holds(self, head: Head, node: Expr) -> bool:
@@ -226,6 +237,14 @@ def is_loose(node: Expr, operators: str) -> TypeGuard[Binary]:
     if not (isinstance(node, Binary) and node.operator in operators and node.left.span and node.right.span):
         return False
     return node.span == Span(node.left.span.start, node.right.span.end)
+
+
+def _is_monomial(node: Expr) -> bool:
+    """The XY of E[XY]², as the Cauchy–Schwarz inequality is written."""
+    return all(
+        part.operator not in "+-/" if isinstance(part, Binary) else not isinstance(part, Unknown)
+        for part in walk(node)
+    )
 
 
 def _is_logarithm_to_a_name(node: Expr) -> bool:

@@ -127,7 +127,7 @@ def _in_pieces(term: Binder, reasoner: Reasoner) -> Proof:
             smooth = Binder("integral", (x.name,), replace_part(body, kink, branch), term.arguments)
             proof = integral_value(smooth, reasoner)
             return Proof(AnalysisRule.COMBINATION, Link(term, "=", proof.conclusion.right), (same, proof))
-    point = _crossing(Sketch(inner, x), Binary("-", first, second))
+    point = _crossing(Sketch(inner, x), first, second)
     orders = [order_of(reasoner, *ends) for ends in ((low, point), (point, high))]
     if any(sign <= 0 for sign, _ in orders):
         raise Unproved
@@ -136,9 +136,12 @@ def _in_pieces(term: Binder, reasoner: Reasoner) -> Proof:
     return Proof(AnalysisRule.INTERVALS, Link(term, "=", value), (got(reasoner.defined(point)), *parts))
 
 
-def _crossing(sketch: Sketch, gap: Expr) -> Expr:
-    term = sketch.term(gap)
-    if not (root := sketch.is_plain(term) and solve(term, sketch.name, sketch)):
+def _crossing(sketch: Sketch, first: Expr, second: Expr) -> Expr:
+    a, b = sketch.term(first), sketch.term(second)
+    root = solve(a - b, sketch.name, sketch) if sketch.is_plain(a - b) else None
+    if not root and sketch.is_plain(a - b) and sketch.evident(a) == sketch.evident(b) == 1:
+        root = solve(sketch.log(a) - sketch.log(b), sketch.name, sketch)
+    if not root:
         sketch.ask_about_doubts()
         raise Unproved
     return sketch.tree(root.value)

@@ -6,10 +6,20 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from pacverify.formulas.tree import Binder, Expr, Link, Relation, replace_part
+from pacverify.formulas.tree import Binder, Expr, Link, Relation, replace_part, walk
 from pacverify.symbolic.algebra.obstacles import Obstacle
-from pacverify.symbolic.analysis.building import NeedSign, Unproved, attempt, got, number, supposing
-from pacverify.symbolic.analysis.closed_forms.integrals import integral_value
+from pacverify.symbolic.analysis.building import (
+    NeedSign,
+    Unproved,
+    attempt,
+    got,
+    is_ranged,
+    mentions,
+    number,
+    outer_terms,
+    supposing,
+)
+from pacverify.symbolic.analysis.closed_forms.integrals import integral_value, order_of
 from pacverify.symbolic.analysis.closed_forms.optima import optimum_value
 from pacverify.symbolic.analysis.closed_forms.sketches import Sketch
 from pacverify.symbolic.analysis.closed_forms.sums import sum_value
@@ -49,6 +59,8 @@ def in_each_case(
 
 def _value(term: Binder, reasoner: Reasoner, splits: int) -> Proof | Piecewise:
     method = {"sum": sum_value, "prod": sum_value, "integral": integral_value}.get(term.kind, optimum_value)
+    if nested := _inner_value(term, reasoner):
+        return _restated(_value(nested[0], reasoner, splits), term, nested[1])
     try:
         return method(term, reasoner)
     except NeedSign as wanted:
@@ -67,6 +79,30 @@ def _value(term: Binder, reasoner: Reasoner, splits: int) -> Proof | Piecewise:
         )
         cases.append((link, inner, part))
     return Piecewise(tuple(cases), tuple(excluded))
+
+
+def _inner_value(term: Binder, reasoner: Reasoner) -> tuple[Binder, Proof] | None:
+    """A double sum or integral with the value of the inner one put in, and the proof of that value."""
+    if term.kind not in ("sum", "integral") or not any(
+        is_ranged(n, "sum", "integral") for n in walk(term.body)
+    ):
+        return None
+    if term.kind == "integral" and not attempt(_is_rising, term, reasoner):
+        return None
+    inner, x, body = reasoner.inside(term)
+    for part in outer_terms(Link(body, "=", number(0))):
+        is_inner = is_ranged(part, "sum", "integral") and mentions(part, x)
+        if is_inner and isinstance(same := attempt(_value, cast(Binder, part), inner, 0), Proof):
+            body = replace_part(body, part, same.conclusion.right)
+            return Binder(term.kind, (x.name,), body, term.arguments), same
+    return None
+
+
+def _is_rising(term: Binder, reasoner: Reasoner) -> bool:
+    try:
+        return order_of(reasoner, *term.arguments)[0] > 0
+    except NeedSign:
+        return False
 
 
 def _on_the_edge(term: Binder, pivot: Expr, reasoner: Reasoner, splits: int) -> Proof | Piecewise:

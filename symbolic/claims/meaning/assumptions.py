@@ -129,7 +129,9 @@ def _guards(binder: Binder) -> tuple[tuple[Link, ...], Expr]:
         first, second = body.arguments
         if isinstance(first, Call) and first.function == "not":
             guards, body = [*guards, *first.arguments], second
-    return tuple(_as_link(part) for guard in guards for part in events.conjuncts(guard)), body
+    links = (_as_link(part) for guard in guards for part in events.conjuncts(guard))
+    real = [Link(Name(name), "<", events.INFINITY) for name in binder.variables]  # as ∀x ∈ ℝ says
+    return tuple(link for link in links if link not in real), body
 
 
 def completed(clauses: Sequence[Expr], choices: Choices) -> list[Expr]:

@@ -87,8 +87,8 @@ class Holding(Knowledge, ABC):
         self.session.budget.spend(2)
         return self.remember((reach, body), lambda: means.integral(self, reach, body))
 
-    def cite(self, rule: Rule, left: Form, right: Form) -> None:
-        self.session.note([Proof(rule, Link(tree(left), "=", tree(right)))])
+    def cite(self, rule: Rule, left: Form, right: Form, **arguments: Expr) -> None:
+        self.session.note([Proof(rule, Link(tree(left), "=", tree(right)), arguments=arguments)])
 
     def with_variable(self, stem: str, integer: bool = False) -> Self:
         child = self.child()

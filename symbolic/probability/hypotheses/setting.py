@@ -15,10 +15,16 @@ from pacverify.symbolic.probability.hypotheses.session import Truth, outside_bin
 from pacverify.symbolic.probability.hypotheses.signs import Signed
 from pacverify.symbolic.probability.normal.events import OPPOSITE, oriented
 from pacverify.symbolic.probability.normal.forms import Form
-from pacverify.symbolic.probability.normal.linear import linear_kind
+from pacverify.symbolic.probability.normal.linear import (
+    is_inhabited,
+    is_linear,
+    linear_kind,
+    pointwise,
+    ranges,
+)
 from pacverify.symbolic.probability.normal.reading import body_of, range_of
 from pacverify.symbolic.probability.normal.writing import comparison, number, tree
-from pacverify.symbolic.proof.rules import ScalarRule
+from pacverify.symbolic.proof.rules import ProbabilityRule, ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 
 _SIDE_DEPTH = 2
@@ -91,8 +97,31 @@ class Setting(Signed):
         key = ("shown", form, relation)
         return form.rational is None and self.remember(key, lambda: self._by_algebra(form, relation))
 
+    def _at_each_point(self, form: Form, relation: Relation) -> bool:
+        """Linearity splits Σ (bᵢ − aᵢ)² into pieces that have no sign."""
+        is_split = (
+            len(form.terms) > 1
+            and relation != "="
+            and all(any(is_linear(e) for e, _ in m) for m in form.terms)
+        )
+        for reach in ranges(self, form)[:1] if is_split else ():
+            with self.session.noting() as used:
+                body, rest = pointwise(self, form, reach)
+                inner, sign = self.within(reach), ">" if relation == "!=" else relation
+                has_room = reach.family != "measure" and is_inhabited(self, reach)
+                is_shown = has_room and not rest.terms and inner.shows(body, sign)
+            if is_shown:
+                names = {"variables": ", ".join(inner.variables)}
+                self.session.note(
+                    [Proof(ProbabilityRule.POINTWISE, comparison(form, relation), tuple(used), names)]
+                )
+                return True
+        return False
+
     def _by_algebra(self, form: Form, relation: Relation) -> bool:
         self._remembered["shown", form, relation] = False, []
+        if self._at_each_point(form, relation):
+            return True
         abstraction, depth = Abstraction(self), min(_SIDE_DEPTH, self.session.effort.depth)
         near, far = abstraction.related(form, 0), abstraction.related(form, 1)
         for truths in (near, far)[: 1 + (near != far)]:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import NamedTuple, cast
 
 from pacverify.formulas.random_terms import COMPARISONS, indicator
 from pacverify.formulas.tree import Link, Relation, fresh_name
 from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.probability.normal import events, reading
-from pacverify.symbolic.probability.normal.forms import INFINITY, ONE, Element, Form, is_event, named
+from pacverify.symbolic.probability.normal.forms import INFINITY, ONE, ZERO, Element, Form, is_event, named
 from pacverify.symbolic.probability.normal.knowledge import Over, over
 from pacverify.symbolic.probability.normal.writing import comparison, event_tree, number
 
@@ -42,6 +44,8 @@ def parts_of(form: Form, relation: Relation) -> Iterator[tuple[Form, Relation] |
     """What a hypothesis says of the insides of its terms."""
     for element in form.elements:
         powers = form.powers_of(element)
+        if relation == "=" and powers.keys() <= {0, 1, 2} and 2 in powers:
+            yield from _between_roots(element, *(powers.get(k, ZERO).rational for k in (2, 1, 0)))
         c = powers[1].rational if powers.keys() <= {0, 1} else None
         if c is None or relation == "!=":
             continue
@@ -57,6 +61,16 @@ def parts_of(form: Form, relation: Relation) -> Iterator[tuple[Form, Relation] |
         elif element.is_a("binder", *(("sup", "maximum") if c < 0 else ("inf", "minimum"))):
             names, body = _freed(element, rest.names)
             yield _for_all(element, names, comparison(rest + body * c, relation))
+
+
+def _between_roots(
+    element: Element, a: Fraction | None, b: Fraction | None, c: Fraction | None
+) -> Iterator[tuple[Form, Relation]]:
+    """X ∈ {0, 1} is stated as a quadratic equation, and gives 0 ≤ X ≤ 1."""
+    if a and b is not None and c is not None and (square := (b * b - 4 * a * c) / (4 * a * a)) >= 0:
+        radius = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+        if radius**2 == square:
+            yield from (((element.form + b / (2 * a)) * side + radius, ">=") for side in (1, -1))
 
 
 def _parts_of_event(event: Form) -> Iterator[tuple[Form, Relation] | ForAll]:

@@ -16,6 +16,7 @@ from pacverify.formulas.events import INFINITY
 from pacverify.formulas.plain import parse_formula
 from pacverify.formulas.random_terms import OUTCOME, SPACE, is_random_name
 from pacverify.formulas.tree import (
+    Binary,
     Binder,
     Expr,
     Link,
@@ -226,6 +227,7 @@ def briefs(
     chosen = {node.shape: node for node in wild + endless if node.name not in fixed}
     bounds = _definitions(start, statement, ["<=", ">="])
     options = [start.written_out(name, value) for name, value in bounds if isinstance(name, Unknown)]
+    options += [start.written_out(*each) for each in _centres(hard(start)) if each[0].shape in chosen]
     for text in _FORMULAS if chosen else ():
         brief = start
         for node in chosen.values():
@@ -236,6 +238,20 @@ def briefs(
             brief = brief.written_out(replace(node, arguments=names), substitute(formula, values))
         options.append(brief)
     yield from filter(None, map(pruned, dict.fromkeys(options or [start])))
+
+
+def _centres(assumptions: Sequence[General]) -> Iterator[tuple[Unknown, Expr]]:
+    """What is assumed of X − μ at every rate is most easily met by X = μ."""
+    for each in assumptions:
+        bound = {
+            *each.variables,
+            *(name for node in each.link.nodes for name in getattr(node, "variables", ())),
+        }
+        for node in each.link.nodes:
+            if isinstance(node, Binary) and node.operator == "-" and isinstance(name := node.left, Unknown):
+                is_plain = is_random_name(name) and all(isinstance(part, Name) for part in name.arguments)
+                if is_plain and isinstance(node.right, Name) and node.right.name not in bound:
+                    yield name, node.right
 
 
 def _on_endless_ranges(link: Link) -> Iterator[Unknown]:

@@ -52,7 +52,7 @@ _RARE = {
 _SCALES = _numbers("1 1 2 1/2 3/4 5/4 10 1/10 9/10 11/10")
 
 
-class Trial(NamedTuple):
+class Assessment(NamedTuple):
     """A model of the assumptions, and how the claim fares in it. It fails where the margin is -∞."""
 
     world: World
@@ -78,11 +78,11 @@ class Walker:
         self._random, self._daring = random.Random(0), 0.0
         written = {node.value for link in brief.links for node in link.nodes if isinstance(node, Number)}
         self._written = [fmpq(x.numerator, x.denominator) for x in sorted(written)]
-        self._current: dict[int, Trial] = {}
+        self._current: dict[int, Assessment] = {}
         self._seen: dict[float, World] = {}  # by their margins
         self._moves = 0
-        self.model: Trial | None = None
-        self.undefined: Trial | None = None
+        self.model: Assessment | None = None
+        self.undefined: Assessment | None = None
 
     def evaluator(self, world: World) -> Evaluator:
         return Evaluator(self.cast, world, self.budget, on_interval)
@@ -188,7 +188,7 @@ class Walker:
             world.values[dial] = self._drawn(dial, world) if value is None else value
         return None
 
-    def tried(self, world: World, mend: bool = True) -> Trial | None:
+    def tried(self, world: World, mend: bool = True) -> Assessment | None:
         """The claim is looked at first, so that the assumptions are checked at the arguments that it uses."""
         with working_precision(_BITS):
             for _ in range(3):
@@ -197,28 +197,28 @@ class Walker:
                 if (self._mended(world) if mend else self._breach(world) is None) in (None, False):
                     return None
                 if all(world.values[dial] == value for dial, value in values.items()):
-                    return trial if self._is_coherent(world) else Trial(world)
+                    return trial if self._is_coherent(world) else Assessment(world)
         return None
 
-    def _judged(self, world: World) -> Trial:
+    def _judged(self, world: World) -> Assessment:
         if (link := self.brief.link) is None:
-            return Trial(world)
+            return Assessment(world)
         evaluator = self.evaluator(world)
         try:
             left, right = sides = [evaluator.number(side, {}) for side in link[::2]]
             if infinite(left) or infinite(right):
-                return Trial(world)
+                return Assessment(world)
             try:
                 if not holds(left, link.relation, right):
-                    return Trial(world, -math.inf, tuple(sides))
+                    return Assessment(world, -math.inf, tuple(sides))
             except UnsureError:
-                return Trial(world, 1, tuple(sides))
+                return Assessment(world, 1, tuple(sides))
             a, b = (float(ends(side)[0]) for side in sides)
-            return Trial(world, abs(a - b) / (abs(a) + abs(b)) if a != b else 1, tuple(sides))
+            return Assessment(world, abs(a - b) / (abs(a) + abs(b)) if a != b else 1, tuple(sides))
         except UndefinedError as error:
-            return Trial(world, undefined=error.cause)
+            return Assessment(world, undefined=error.cause)
         except _NO_VALUE:
-            return Trial(world)
+            return Assessment(world)
 
     def _is_coherent(self, world: World) -> bool:
         """Equal laws must give a function one value, and a set must hold every point that its terms do."""
@@ -238,7 +238,7 @@ class Walker:
                     return False
         return True
 
-    def walk(self, moves: int, sizes: tuple[int, ...] = (2, 2, 1, 2, 2, 3)) -> Trial | None:
+    def walk(self, moves: int, sizes: tuple[int, ...] = (2, 2, 1, 2, 2, 3)) -> Assessment | None:
         """A counterexample. Without a claim, any model. It goes on from where it last stopped."""
         has_points = bool(self.cast.points or self.cast.random or self.cast.over_points)
         for _ in range(moves):
@@ -282,10 +282,10 @@ class Walker:
                     return True
         return False
 
-    def simplest(self, trial: Trial) -> Trial:
+    def simplest(self, trial: Assessment) -> Assessment:
         """The same failure with plainer values, and with nothing in the tables that is not looked at."""
 
-        def fails(other: Trial | None) -> bool:
+        def fails(other: Assessment | None) -> bool:
             return other is not None and (other.is_false if trial.is_false else bool(other.undefined))
 
         if trial.is_false and trial.world.size > 2:

@@ -13,7 +13,7 @@ from pacverify.formulas.unparse import unparse
 from pacverify.numeric.certified.intervals import Value, sign
 from pacverify.numeric.certified.precision import working_precision
 from pacverify.numeric.certified.rounding import decimal_bounds, describe
-from pacverify.symbolic.probability.models.searching import Trial, Walker
+from pacverify.symbolic.probability.models.searching import Assessment, Walker
 from pacverify.symbolic.probability.models.world import Token, World
 
 _DIGITS = 20  # of an enclosure in a finding
@@ -119,7 +119,7 @@ def _value(value: Value) -> str:
     return describe(value) if sign(value) is not None else "about 0"
 
 
-def refutation(walker: Walker, trial: Trial, remark: str = "") -> Finding:
+def refutation(walker: Walker, trial: Assessment, remark: str = "") -> Finding:
     with working_precision(128):
         witness, text = described(walker, trial.world)
     where = f" where {text}" if text else ""

@@ -75,7 +75,7 @@ class Knowledge(Protocol):
 
     def whole(self, form: Form) -> bool: ...
 
-    def cite(self, rule: Rule, left: Form, right: Form) -> None:
+    def cite(self, rule: Rule, left: Form, right: Form, **arguments: Expr) -> None:
         """Note that a rule gave this equation."""
 
     def law_of(self, name: Element) -> Form | None: ...

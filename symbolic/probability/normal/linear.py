@@ -63,12 +63,12 @@ def measure(known: Knowledge, reach: Over) -> Form:
     return closed(linear_kind(reach), reach, known.within(reach).variables, ONE).form
 
 
-def _is_total(element: Element, count: object) -> bool:
+def is_total(element: Element, count: object) -> bool:
     """Whether a factor is defined whatever its variables are."""
     if element.kind != "exp" and not (isinstance(count, int) and count > 0):
         return False
     factors = (factor for part in element.parts for monomial in part.terms for factor in monomial)
-    return element.kind in ("name", "unknown", "exp") and all(_is_total(*factor) for factor in factors)
+    return element.kind in ("name", "unknown", "exp") and all(is_total(*factor) for factor in factors)
 
 
 def split(known: Knowledge, reach: Over, body: Form) -> dict[Monomial, Form]:
@@ -79,7 +79,7 @@ def split(known: Knowledge, reach: Over, body: Form) -> dict[Monomial, Form]:
     variables = known.within(reach).variables
     pieces = body.varying(variables)
     factors = {f for outer in pieces.values() for monomial in outer.terms for f in monomial}
-    unsafe = {element for element, count in factors if not _is_total(element, count)}
+    unsafe = {element for element, count in factors if not is_total(element, count)}
     if not unsafe or is_inhabited(known, reach):
         return pieces
     return body.collected(lambda element: element in unsafe or not element.names.isdisjoint(variables))

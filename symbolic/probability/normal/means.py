@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pacverify.formulas.random_terms import APPLY, SPACE
-from pacverify.formulas.tree import Name, replace_part
+from pacverify.formulas.tree import Name, replace_part, substitute
 from pacverify.symbolic.probability.normal.events import closed, opened
 from pacverify.symbolic.probability.normal.forms import ONE, Element, Form, Monomial, named, term, total
 from pacverify.symbolic.probability.normal.functions import exp
@@ -11,20 +11,46 @@ from pacverify.symbolic.probability.normal.knowledge import Knowledge, Over, ove
 from pacverify.symbolic.probability.normal.laws import draws, standard_mean
 from pacverify.symbolic.probability.normal.linear import (
     exchanged,
+    is_inhabited,
+    is_total,
     linear_kind,
     measure,
     multiplied,
     split,
 )
 from pacverify.symbolic.probability.normal.writing import element_tree, tree
-from pacverify.symbolic.proof.rules import ProbabilityRule
+from pacverify.symbolic.proof.rules import AnalysisRule, ProbabilityRule
 
 Rewritten = tuple[ProbabilityRule, Form] | None
 _SPACE = named(SPACE.name)
 
 
 def integral(known: Knowledge, reach: Over, body: Form) -> Form:
-    return total(outer * _of_monomial(known, reach, m) for m, outer in split(known, reach, body).items())
+    pieces = split(known, reach, body)
+    if len(pieces) > 1 and (found := _telescoped(known, reach, pieces)):
+        return found[1] + known.integral(reach, body - found[0])
+    return total(outer * _of_monomial(known, reach, m) for m, outer in pieces.items())
+
+
+def _telescoped(known: Knowledge, reach: Over, pieces: dict[Monomial, Form]) -> tuple[Form, Form] | None:
+    """A part F(i + 1) − F(i) of a summand, for an unknown F, and its sum."""
+    if reach.family != "integers" or not reach.is_bounded:
+        return None
+    inner = known.within(reach)
+    index = inner.variables[0]
+    for monomial, outer in pieces.items():
+        element = term(monomial).element
+        if element and element.kind == "unknown" and is_total(element, 1) and -outer in pieces.values():
+            values = (named(index) + 1, reach.ends[1] + 1, reach.ends[0])
+            following, last, first = (substitute(element_tree(element), {index: tree(v)}) for v in values)
+            step = inner.form(following) - element.form
+            is_there = all(pieces.get(m) == outer * -c for m, c in step.terms.items())
+            if step.terms and is_there and is_inhabited(known, reach):
+                value = known.form(last) - known.form(first)
+                whole = closed("sum", reach, inner.variables, step).form
+                known.cite(AnalysisRule.TELESCOPING, whole, value, primitive=element_tree(element))
+                return -outer * step, -outer * value
+    return None
 
 
 def _of_monomial(known: Knowledge, reach: Over, monomial: Monomial) -> Form:

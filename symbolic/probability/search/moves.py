@@ -64,7 +64,7 @@ def by_bounds(target: Target, truths: Sequence[Truth]) -> Iterator[Move]:
         rule = ProbabilityRule.BOUND if each.side else ProbabilityRule.SUBSTITUTION
         new = Target(setting, each.form, _weakened(relation, each.strict))
         # The union bound makes a goal longer, but its events simpler.
-        gain = (3 + each.element.size / 5) * (each.premises[0].rule is ProbabilityRule.UNION_BOUND)
+        gain = (4 + each.element.size / 3) * (each.premises[0].rule is ProbabilityRule.UNION_BOUND)
         yield Move(new, rule, {"term": each.element}, each.premises, each.cost - gain)
 
 
@@ -110,6 +110,20 @@ def by_all_events(target: Target) -> Iterator[Move]:
         new = Target(setting, form - total(each.form for each in bounds) * own[0], relation)
         setting.session.note(each.proof for each in bounds)
         yield Move(new, ProbabilityRule.COMBINATION, {}, cost=-3 * len(bounds))
+
+
+def by_one_theorem(target: Target, truths: Sequence[Truth]) -> Iterator[Move]:
+    """Both tails are bounded at once, since bounding one may look like no progress."""
+    setting, form, relation = target
+    tails = {m: c for m, c in form.terms.items() if c < 0 and len(m) == 1 and is_probability(m[0][0])}
+    rules = [truth.proof.rule for truth in truths if truth.proof.rule.cited and len(tails) > 1]
+    for rule in dict.fromkeys(rules) if relation == ">=" else ():
+        own = [truth for truth in truths if truth.proof.rule is rule and truth.relation == ">="]
+        chosen = {m: truth for truth in own[::-1] for m in tails if truth.form.terms.get(m, 0) < 0}
+        if len(chosen) == len(tails):
+            rest = form - total(t.form * (tails[m] / t.form.terms[m]) for m, t in chosen.items())
+            proofs = tuple(truth.proof for truth in chosen.values())
+            yield Move(Target(setting, rest, relation), ProbabilityRule.COMBINATION, {}, proofs, 1)
 
 
 def is_probability(element: Element) -> bool:
@@ -259,4 +273,9 @@ def _noted(reshape: Callable[[Target], Iterator[Move]], target: Target) -> list[
 
 def moves(target: Target, truths: Sequence[Truth]) -> list[Move]:
     reshaped = (each for reshape in _RESHAPING for each in _noted(reshape, target))
-    return [*by_bounds(target, truths), *by_combination(target, truths), *reshaped]
+    return [
+        *by_bounds(target, truths),
+        *by_combination(target, truths),
+        *by_one_theorem(target, truths),
+        *reshaped,
+    ]

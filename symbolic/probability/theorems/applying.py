@@ -10,11 +10,18 @@ from pacverify.symbolic.probability.hypotheses.session import Truth
 from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.events import oriented
 from pacverify.symbolic.probability.normal.writing import tree
-from pacverify.symbolic.probability.theorems import bounded, comparing, divergences, jensen, tails
+from pacverify.symbolic.probability.theorems import bounded, comparing, divergences, jensen, products, tails
 from pacverify.symbolic.probability.theorems.scene import NamedTheorem, Scene
 from pacverify.symbolic.proof.tree import Proof
 
-THEOREMS = (*divergences.THEOREMS, *tails.THEOREMS, *bounded.THEOREMS, *jensen.THEOREMS, *comparing.THEOREMS)
+THEOREMS = (
+    *divergences.THEOREMS,
+    *tails.THEOREMS,
+    *bounded.THEOREMS,
+    *jensen.THEOREMS,
+    *products.THEOREMS,
+    *comparing.THEOREMS,
+)
 _MAX_USES = 16  # of one theorem around one goal
 
 

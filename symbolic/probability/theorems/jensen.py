@@ -1,4 +1,4 @@
-"""Jensen's inequality and the Cauchy–Schwarz inequality, for means, finite averages and weights."""
+"""Jensen's inequality, for means, finite averages and weights."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from pacverify.symbolic.algebra.obstacles import Unsupported
 from pacverify.symbolic.probability.hypotheses.session import outside_binders
 from pacverify.symbolic.probability.hypotheses.setting import Setting
 from pacverify.symbolic.probability.normal.forms import ONE, ZERO, Element, Form, term, total
-from pacverify.symbolic.probability.normal.functions import HALF, divide, log, raised
+from pacverify.symbolic.probability.normal.functions import divide, log
 from pacverify.symbolic.probability.normal.knowledge import Over
 from pacverify.symbolic.probability.normal.linear import LINEAR, is_linear, measure, pointwise, ranges
 from pacverify.symbolic.probability.normal.writing import element_tree, tree
@@ -190,40 +190,6 @@ def jensen(
     return Conclusion(outside, "<=" if side > 0 else ">=", inside, {"function": shown})
 
 
-def _triples(scene: Scene) -> Iterator[tuple[Any, ...]]:
-    for (reach, a), (other, b) in itertools.combinations(scene.roots, 2):
-        if reach == other:
-            yield reach, a * a, b * b, a * b
-    for reach in dict.fromkeys(each.reach for each in scene.own):
-        bodies = [body for each, body in scene.integrands if each == reach and len(body.terms) <= 12][:8]
-        bodies += [ONE] * (reach.family != "law" and reach.is_bounded)
-        inner = scene.setting.within(reach)
-        for first, second in itertools.combinations(bodies, 2):
-            both = first * second
-            thirds = [body for body in bodies if body not in (first, second) and (body * body).ratio(both)]
-            if (
-                not thirds
-                and both.single
-                and both.single[1] > 0
-                and inner.holds(first, ">=")
-                and inner.holds(second, ">=")
-            ):
-                root = term((e, p * HALF) for e, p in both.single[0])
-                has_roots = any(p.denominator > 1 and e.kind != "exp" for m in root.terms for e, p in m)
-                thirds = [] if has_roots else [root, raised(inner, both, HALF)]
-            yield from ((reach, first, second, third) for third in dict.fromkeys(thirds))
-
-
-def cauchy_schwarz(
-    setting: Setting, reach: Over, first: Form, second: Form, third: Form
-) -> Conclusion | None:
-    inner, scale = setting.within(reach), (third * third).ratio(first * second)
-    if scale is None or scale <= 0 or not (inner.shows(first, ">=") and inner.shows(second, ">=")):
-        return None
-    a, b, mixed = (setting.integral(reach, body) for body in (first, second, third))
-    return Conclusion(mixed * mixed, "<=", a * b * scale, {"first": tree(first), "second": tree(second)})
-
-
 def _spreads(scene: Scene) -> Iterator[tuple[Any, ...]]:
     return ((reach, body) for reach, body in scene.written if len(body.terms) > 1)
 
@@ -254,6 +220,5 @@ THEOREMS = (
         lambda scene: itertools.chain(_of_means(scene), _in_means(scene), _powers(scene)),
         jensen,
     ),
-    NamedTheorem(ProbabilityRule.CAUCHY_SCHWARZ, _triples, cauchy_schwarz),
     NamedTheorem(ProbabilityRule.POINTWISE, _spreads, not_negative),
 )

@@ -64,16 +64,22 @@ def _shifts(scene: Scene) -> Iterator[tuple[Any, ...]]:
                 yield (tail._replace(variable=body * scale, threshold=tail.threshold + shift * scale),)
 
 
+def _share(setting: Setting, mean: Form, threshold: Form) -> Form | None:
+    """δ, if the threshold is mean/δ. A variable whose mean is 0 is 0 too, and does not pass that."""
+    if mean.terms and (multiple := divide(threshold, mean)) * mean == threshold:
+        is_plain = multiple.single and not any(e.height for e in multiple.elements)
+        if is_plain and setting.holds(multiple, ">", grant=True):
+            return reciprocal(multiple)
+    return None
+
+
 def markov(setting: Setting, tail: Tail) -> Conclusion | None:
     inner, variable = setting.within(tail.reach), tail.variable
     if not (inner.shows(variable, ">=") or inner.holds(variable, ">=", grant=True)):
         return None
     mean = setting.integral(tail.reach, variable)
-    # If the mean is 0 then so is the variable, and it does not pass a multiple of its mean.
-    if tail.strict and mean.terms and (multiple := divide(tail.threshold, mean)) * mean == tail.threshold:
-        is_plain = multiple.single and not any(e.height for e in multiple.elements)
-        if is_plain and setting.holds(multiple, ">", grant=True):
-            return at_most(setting, tail, reciprocal(multiple), variable=variable)
+    if tail.strict and (share := _share(setting, mean, tail.threshold)):
+        return at_most(setting, tail, share, variable=variable)
     if not (setting.shows(tail.threshold, ">") or setting.holds(tail.threshold, ">", grant=True)):
         return None
     return at_most(setting, tail, divide(mean, tail.threshold), variable=variable)
@@ -85,7 +91,7 @@ def _powers(scene: Scene) -> Iterator[tuple[Any, ...]]:
         square = scene.setting.integral(tail.reach, tail.variable * tail.variable)
         own = scene.setting.integral(tail.reach, tail.variable).elements
         squares = [element for element in square.elements if element.height and element not in own]
-        if not squares or any(element in scene.near for element in squares):
+        if not squares or not {*scene.near, *tail.threshold.walk()}.isdisjoint(squares):
             mean = scene.setting.integral(tail.reach, tail.variable)
             yield from (
                 (tail,),
@@ -94,6 +100,12 @@ def _powers(scene: Scene) -> Iterator[tuple[Any, ...]]:
 
 
 def chebyshev(setting: Setting, tail: Tail) -> Conclusion | None:
+    variable, threshold = tail.variable, tail.threshold
+    # So many standard deviations may be 0.
+    if tail.strict and threshold.height and setting.holds(threshold, ">="):
+        square = setting.integral(tail.reach, variable * variable)
+        if share := _share(setting, square, threshold * threshold):
+            return at_most(setting, tail, share, variable=variable)
     if not (setting.shows(tail.threshold, ">") or setting.holds(tail.threshold, ">", grant=True)):
         return None
     moment = setting.integral(tail.reach, tail.variable * tail.variable)

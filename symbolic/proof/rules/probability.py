@@ -99,6 +99,11 @@ class ProbabilityRule(Rule):
         "Neither is negative, and their product is the square of the third.",
         True,
     )
+    HOLDER = (
+        "by Hölder's inequality for {first} and {second}",
+        "The exponents are above 1, and their reciprocals add up to 1.",
+        True,
+    )
     DONSKER_VARADHAN = (
         "by Donsker and Varadhan's change of measure for {function}",
         "E_ρ f ≤ KL(ρ‖π) + log E_π exp f, and the right side is the least bound that holds for every ρ.",

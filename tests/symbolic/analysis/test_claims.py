@@ -19,17 +19,13 @@ _SPEC.loader.exec_module(benchmark)
 
 # The benchmark runs them all.
 CHOSEN = """harmonic-half binomial-mean double-factorial discount-tail telescope-off power-beats-square
-    grid-size maurer-xi gaussian-density mills am-gm-off one-sided-legendre""".split()  # noqa: SIM905
-
-
-@pytest.fixture(scope="module")
-def labelled():
-    return {record["id"]: (record["truth"], statement) for record, statement in benchmark.labelled()}
+    grid-size maurer-xi gaussian-density double-sum am-gm-off one-sided-legendre""".split()  # noqa: SIM905
 
 
 @pytest.mark.parametrize("name", CHOSEN)
-def test_a_labelled_claim_gets_its_verdict(name, labelled):
-    truth, statement = labelled[name]
+def test_a_labelled_claim_gets_its_verdict(name):
+    (record,) = (each for each in benchmark.labelled() if each["id"] == name)
+    truth, statement = record["truth"], benchmark.read(record)
     verdict = decide(statement, statement.links[0], Budget(100_000)).verdict.value
     assert verdict == ("proved" if truth else "refuted")
 

@@ -2,10 +2,6 @@
 
 import pytest
 
-from pacverify.symbolic.budget import Budget
-from pacverify.symbolic.claims.reading import read_statement
-from pacverify.symbolic.claims.statement import Claim
-from pacverify.symbolic.probability.deciding import decide
 from pacverify.symbolic.proof.rules import AnalysisRule
 
 N, K = "n in Z; n >= 1", "n in Z; k in Z; 1 <= k <= n"
@@ -45,7 +41,7 @@ CASES = {
     ),
     "COMBINATION": ("sum(2*r^k + 1/factorial(k), k, 0, oo) = 2/(1 - r) + e", "0 < r < 1", "r > 0; r != 1"),
     "BY_AN_INTEGRAL": ("sum(1/k, k, 1, n) <= 1 + log(n)", N, f"{N} | sum(1/k, k, 1, n) <= log(n + 1)"),
-    "PARTIAL_SUM": ("sum(x^k/factorial(k), k, 0, n) <= exp(x)", f"{N}; x > 0", f"{N}; x != 0"),
+    "PARTIAL_SUM": ("sum(1/k^2, k, 1, n) <= pi^2/6", N, f"{N} | sum(-1/k^2, k, 1, n) <= -pi^2/6"),
     "CONVERGES": ("sum(1/(k^2 + a), k, 1, oo) >= 0", "a > 0", "a > 0 | sum(1/(k + a), k, 1, oo) >= 0"),
     "DERIVATIVE": ("integral(1/x^2, x, a, 2) = 1/a - 1/2", "0 < a < 2", "a < 2; a != 0"),
     "CONTINUITY": ("integral(x^a, x, 0, 1) = 1/(a + 1)", "a > -1", "a != -1"),
@@ -89,20 +85,12 @@ CASES = {
 }
 
 
-def decided(claim, assume, steps):
-    statement = read_statement(Claim(claim, tuple(filter(str.strip, assume.split(";")))))
-    return decide(statement, statement.links[0], Budget(steps), refute=False)
-
-
 def test_every_rule_has_a_case():
     assert set(CASES) == {rule.name for rule in AnalysisRule}
 
 
 @pytest.mark.parametrize("rule", CASES)
-def test_a_rule_proves_its_claim_and_a_missing_premise_stops_it(rule):
+def test_a_rule_proves_its_claim_and_a_missing_premise_stops_it(rules_used, rule):
     claim, assume, weaker = CASES[rule]
-    decision = decided(claim, assume, 60_000)
-    assert decision.verdict.value == "proved"
-    assert AnalysisRule[rule] in {step.rule for step in decision.proof.walk()}
     weaker, _, other = weaker.partition("|")
-    assert decided(other or claim, weaker, 1_000).verdict.value != "proved"
+    assert AnalysisRule[rule] in rules_used((claim, assume), (other or claim, weaker))

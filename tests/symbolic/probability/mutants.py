@@ -85,10 +85,10 @@ def _mutant(statement: Statement, generator: random.Random) -> Statement:
     return replace(statement, **{name: tuple(parts)})
 
 
-def mutants(seed: int) -> Iterator[Statement]:
-    """Each differs from a true link in one place or two, and none comes twice."""
+def mutants(seed: int, prefix: str = "") -> Iterator[Statement]:
+    """Each differs from a true link in one place or two, and none comes twice. `prefix` chooses ids."""
     generator, seen = random.Random(seed), set()
-    statements = [read(case) for case in CLAIMS if case["truth"]]
+    statements = [read(case) for case in CLAIMS if case["truth"] and case["id"].startswith(prefix)]
     links = [replace(each, links=(link,)) for each in statements for link in each.links]
     while True:
         mutant = generator.choice(links)

@@ -18,7 +18,9 @@ def test_labelled_claims(case):
     assert verdicts == {"proved"} if case["truth"] else "refuted" in verdicts
 
 
-def test_no_refuted_mutant_is_proved():
-    refuted = [each for each in itertools.islice(SHARED["mutants"](0), 14) if SHARED["is_refuted"](each, 300)]
-    assert len(refuted) >= 5
+@pytest.mark.parametrize("prefix", ["rule/", "moments/"])
+def test_no_refuted_mutant_is_proved(prefix):
+    mutants = itertools.islice(SHARED["mutants"](0, prefix), 8)
+    refuted = [each for each in mutants if SHARED["is_refuted"](each, 300)]
+    assert len(refuted) >= 2
     assert not [each.links for each in refuted if SHARED["is_proved"](each, 400)]

@@ -12,6 +12,8 @@ WEIGHTED = "exp(sum(w_i*x_i, i, 1, n)) <= sum(w_i*exp(x_i), i, 1, n)"
 BOUNDED = N + "0 <= X_i <= 1; E[X_i] = mu; "
 TAIL = f"Pr[{AVERAGE} - mu >= t] <= exp(-2*n*t^2)"
 GIBBS = "inf(E[f(h), h ~ rho] + KL(rho, pi)/t, rho) = -log(E[exp(-t*f(h)), h ~ pi])/t"
+HOLDER = "E[abs(X*Y)] <= E[abs(X)^p]^(1/p)*E[abs(Y)^q]^(1/q)"
+THIRDS = "E[X*Y] <= E[X^3]^(1/3)*E[Y^(3/2)]^(2/3)"
 GAUSSIAN_SQUARE = "E[exp(t*X^2)]^2*(1 - 2*t) = 1"
 
 # The rule, a claim and its assumptions; then the assumptions that fall short, or a claim that does.
@@ -25,7 +27,7 @@ CASES = [
     ("MARKOV", "Pr[X > E[X]/d] <= d", "X >= 0; d > 0", "d > 0"),
     ("MARKOV", "Pr[X >= E[X]/d] <= d", "X > 0; d > 0", "X >= 0; d > 0"),
     ("CHEBYSHEV", "Pr[abs(X) >= t] <= E[X^2]/t^2", "t > 0", "t != 0"),
-    ("CANTELLI", "Pr[X - E[X] >= t] <= Var[X]/(Var[X] + t^2)", "t > 0", "t != 0"),
+    ("CANTELLI", "Pr[X >= 0] <= 1 - E[X]^2/E[X^2]", "E[X] < 0; E[X^2] > 0", "E[X^2] > 0"),
     ("CHERNOFF", "Pr[X >= t] <= exp(-s*t)*E[exp(s*X)]", "s > 0", ""),
     ("CAUCHY_SCHWARZ", "E[X*Y]^2 <= E[X^2]*E[Y^2]", "", ("E[X*Y]^2 <= E[X]*E[X*Y^2]",)),
     ("DONSKER_VARADHAN", f"{MEAN} <= (KL(rho, pi) + log(E[exp(t*f(h)), h ~ pi]))/t", "t > 0", "t != 0"),
@@ -62,22 +64,70 @@ CASES = [
         N + "x_i >= 0; k in Z; 1 <= k <= n",
         N + "x_i >= 0; k in Z; 1 <= k",
     ),
+    ("HOLDER", THIRDS, "X > 0; Y > 0", (THIRDS.replace("3/2", "4/3").replace("2/3", "3/4"),)),
+    ("HOLDER", HOLDER, "X > 0; Y > 0; p > 1; q = p/(p - 1)", "X > 0; Y > 0; 0 < p < 1; q = p/(p - 1)"),
+    (
+        "CHEBYSHEV",
+        "Pr[abs(X) > k*sqrt(E[X^2])] <= 1/k^2",
+        "k > 0",
+        ("Pr[abs(X) >= k*sqrt(E[X^2])] <= 1/k^2",),
+    ),
+    ("NORMAL_FORM", "E[log(X*Y)] = E[log(X)] + E[log(Y)]", "X > 0; Y > 0", "X*Y > 0"),
+    ("DEFINED", "integral(1/(x + a), x, 0, 1) = log(1 + 1/a)", "a > 0", "a != 0"),
+    ("SIGNS", "E[X*Y] >= 0", "X >= 0; Y >= 0", "X >= 0"),
+    ("OPAQUE", "log(E[X]) <= E[X] - 1", "X > 0", "X >= 0"),
+    (
+        "INSTANCE",
+        "f(y) >= 0",
+        "forall(not(x > 0) or f(x) >= 0, x); y > 1",
+        "forall(not(x > 0) or f(x) >= 0, x)",
+    ),
+    ("CONSEQUENCE", "E[X] <= 1", "abs(X) <= 1", "abs(X) >= 1"),
+    ("CONSEQUENCE", "E[X] >= 0", "X*(X - 1) = 0", "X*(X - 1) >= 0"),
+    ("IN_RANGE", "sum(i*x_i^2, i, 1, n) >= 0", N, ("sum(i*x_i^2, i, -1, n) >= 0",)),
+    ("BOUND", "E[X*Y] <= E[Y]", "X <= 1; Y >= 0", "X <= 1"),
+    ("SUBSTITUTION", "E[f(X)] = E[f(Y)]", "X = Y", "E[X] = E[Y]"),
+    (
+        "COMBINATION",
+        "Pr[X + Y <= a + b] >= 1 - 2*d",
+        "Pr[X <= a] >= 1 - d; Pr[Y <= b] >= 1 - d",
+        "Pr[X <= a] >= 1 - d; Pr[Y <= b] <= 1 - d",
+    ),
+    (
+        "INVERSE",
+        "exp(a) <= prod(x_i, i, 1, n)",
+        N + "x_i > 0; a <= sum(log(x_i), i, 1, n)",
+        N + "x_i != 0; a <= sum(log(abs(x_i)), i, 1, n)",
+    ),
+    ("BOTH_WAYS", "sup(f(h), h, H) = f(g)", "f(h) <= f(g); g in H", "f(h) <= f(g)"),
+    ("EVENTS", "Pr[X > a] <= Pr[X > b]", "a >= b", ""),
+    ("WHOLE_SPACE", f"{MEAN} <= sup(f(h), h, H)", "", (f"{MEAN} <= sup(f(h), h, A)",)),
+    ("MASS", f"sum(rho(h)*f(h), h, H) = {MEAN}", "", (f"sum(rho(h)*f(h), h, A) = {MEAN}",)),
+    ("COMPLEMENT", "Pr[X < t] >= 1 - d", "Pr[X >= t] <= d", "Pr[X > t] <= d"),
+    ("LOGIC", "Pr[exists(X_i > 0, i, 1, n)] >= Pr[X_1 > 0]", N, "n in Z; n >= 0"),
+    ("TANGENT", "log(E[exp(-X)]) <= E[X^2]/2 - E[X]", "X >= 0", ""),
+    ("CENTRED", "E[exp(X)] <= 1 + E[X^2]", "X <= 1; E[X] = 0", "X <= 1"),
+    ("PARTS", "abs(E[X*Y]) <= E[X]", "X >= 0; -1 <= Y <= 1", "X >= 0; Y <= 1"),
+    (
+        "INVERTED",
+        "E[Y] <= kl_inverse(1/2, 1)",
+        "0 < Y < 1; kl(1/2, E[Y]) <= 1",
+        "0 < Y < 1; kl(1/2, E[Y]) <= 2",
+    ),
+    ("POINTWISE", "1/sum((a_i - b_i)^2, i, 1, n) > 0", N + "a_i < b_i", N + "a_i <= b_i"),
     ("POINTWISE", "prod(x_i, i, 1, n) <= prod(y_i, i, 1, n)", N + "0 <= x_i <= y_i", N + "x_i <= y_i"),
 ]
 
 
-@pytest.mark.parametrize(("rule", "claim", "assume", "short"), CASES)
-def test_a_missing_premise_stops_the_rule(decided, rule, claim, assume, short):
-    finding = decided(claim, assume, refute=False)
-    assert finding.verdict == "proved"
-    used = {step.rule for step in finding.proof.walk()}
-    assert ProbabilityRule[rule] in used or (rule == "POINTWISE" and ProbabilityRule.BOUND in used)
-    other = (short[0], assume) if isinstance(short, tuple) else (claim, short)
-    assert decided(*other, steps=500, refute=False).verdict == "undecided"
+@pytest.mark.parametrize(("rule", "claim", "assume", "short"), CASES, ids=[case[0] for case in CASES])
+def test_a_missing_premise_stops_the_rule(rules_used, rule, claim, assume, short):
+    weak = (short[0], assume) if isinstance(short, tuple) else (claim, short)
+    assert ProbabilityRule[rule] in rules_used((claim, assume), weak)
 
 
-def test_every_cited_theorem_has_a_case():
-    assert {rule.name for rule in ProbabilityRule if rule.cited} <= {case[0] for case in CASES}
+def test_every_rule_has_a_case():
+    """GRANTED has no premise: it stands for one. test_entailment.py holds it."""
+    assert {rule.name for rule in ProbabilityRule} - {"GRANTED"} == {case[0] for case in CASES}
 
 
 def test_a_proof_names_the_rule_and_what_is_finite(decided):
@@ -111,6 +161,7 @@ def test_a_proof_names_the_rule_and_what_is_finite(decided):
         ("kl(q, p) < kl(q, p) + n", N + "0 <= p <= 1; 0 <= q <= 1"),
         ("kl(E[X], E[Y]) < oo", "0 <= X <= 1; 0 <= Y <= 1"),
         ("sum(x_i - x_i + 1/i, i, 1, oo) >= 0", ""),
+        ("E[sum(Z[i] - Z[i - 1], i, 1, n)] = E[Z[n] - Z[0]]", "n in Z"),
         ("sum(pi(h), h, A) = 1 + 0*KL(rho, pi)", ""),
     ],
 )

@@ -91,7 +91,12 @@ class Binding(Conditions):
         kind = tokens[0].value
         return bind(kind, self._ranges(kind, below, above), self.event(tokens[end:]))
 
-    def _binder(self, kind: Any, token: Lexeme, scripts: Scripts, _: Tokens) -> Built | None:
+    def _binder(self, kind: Any, token: Lexeme, scripts: Scripts, tokens: Tokens) -> Built | None:
+        if kind in ("sum", "prod") and not (scripts.below or scripts.above):
+            rest = tokens[scripts.end :]
+            indices = {t.value for t in rest[: find(rest, "RELATION")] if t.type == "SUBSCRIPT"}
+            if len(indices) == 1 and indices <= set("ijk"):  # Σ cᵢ² is over i
+                return _head(kind, [Range(tuple(indices))]), scripts.end
         if not scripts.below or kind in ("forall", "exists"):
             raise FormulaError("say under this operator what it ranges over", Span(token.start, token.end))
         return _head(kind, self._ranges(kind, scripts.below, scripts.above)), scripts.end

@@ -136,6 +136,10 @@ class Chance(Binding):
             lambda body, span: replace(average(body[0]), span=span), Span(0, 0), kind, names
         ), scripts.end
 
+    def _deviation(self, _: str, token: Lexeme, scripts: Scripts, tokens: Tokens) -> Built | None:
+        built = self._mean("Var", token, scripts, tokens)
+        return (Call("sqrt", (built[0],)), built[1]) if built and isinstance(built[0], Binder) else None
+
     def _covariance(self, _: str, __: Lexeme, scripts: Scripts, tokens: Tokens) -> Built | None:
         group = group_at(tokens, scripts.end)
         if len(parts := split(group[1:-1], is_comma)) != 2 or scripts.above:
@@ -160,6 +164,8 @@ class Chance(Binding):
                 return None
             point, within = self.formula(group[1:-1]), self._set(scripts.below)
             return indicator(events.membership(point, within)), group_end(tokens, scripts.end)
+        if not group and kind == "Pr" and find(scripts.below, "DRAWN") is not None:
+            raise FormulaError("write this probability's event in brackets", Span(token.start, token.end))
         if not group or (is_plain and not holds_event(group) and find(scripts.below, "DRAWN") is None):
             return None
         end = group_end(tokens, scripts.end)

@@ -36,10 +36,11 @@ _NAMED = {
     **dict.fromkeys(("one_bb", "I_bb", "I_bf", "I", "1", "chi"), "indicator"),
     **dict.fromkeys(("Var", "var", "V_bb"), "Var"),
     **dict.fromkeys(("Cov", "cov"), "Cov"),
+    **dict.fromkeys(("sd", "SD", "std"), "sd"),
     **dict.fromkeys(("KL", "D", "D_bb", "K_cal"), "KL"),
 }
 _READERS = {"E": "_mean", "Var": "_mean", "Cov": "_covariance", "Pr": "_of_event", "indicator": "_of_event"}
-_READERS |= {"KL": "_divergence", "integral": "_integral"}
+_READERS |= {"KL": "_divergence", "integral": "_integral", "sd": "_deviation"}
 _OPTIMA = {"max": "maximum", "min": "minimum"}
 _UNREAD = re.compile(r"(arg|ess) ?(min|max|sup|inf)?|lim ?(inf|sup)", re.IGNORECASE)
 
