@@ -79,7 +79,7 @@ def test_numbers_keep_their_place_and_position():
         (r"\log 2\sqrt{n}/\delta", "ends at the slash", r"\log 2\sqrt{n}/\delta"),
         (r"\ln\frac{1}{\delta} n", "ends with the fraction", r"\ln\frac{1}{\delta} n"),
         (r"x \le 1 % a remark", "a comment", "%"),
-        (r"\sum x_i", "what it ranges over", r"\sum"),
+        (r"\sum x_i y_j", "what it ranges over", r"\sum"),
     ],
 )
 def test_a_fault_is_named_with_its_place(text, cause, marked):
