@@ -20,7 +20,7 @@ from pacverify.symbolic.probability.statements import prepared, ranged
 from pacverify.symbolic.proof.rules import ProbabilityRule, ScalarRule
 from pacverify.symbolic.proof.tree import Proof
 
-_STEPS = (300, 1200, 20_000)  # for each effort
+_STEPS = (300, 1200, 5000)  # for each effort
 _MODEL_MOVES, _MODEL_STEPS = 100, 1000
 _GIVING_UP = (OutOfBudget, Obstacle, RecursionError)
 _TRUE = Link(number(0), "=", number(0))

@@ -22,6 +22,7 @@ from pacverify.formulas.tree import (
     Name,
     Number,
     Unknown,
+    free_names,
 )
 
 _PARTS = {"_plus_": "+", "_minus_": "-"}
@@ -41,7 +42,8 @@ def with_suffix(node: Expr, suffix: str | Subscripted, span: Span) -> Expr:
     if not isinstance(node, Name | Constant):
         if reading.paper or (isinstance(node, Unknown) and node.name == "norm"):
             label, indices = suffix if isinstance(suffix, Subscripted) else (suffix.replace("'", "prime"), ())
-            return unread_value(f"{getattr(node, 'name', 'marked')}_{label}", (node, *indices), span)
+            varying = filter(free_names, indices)  # the label has the others, and the ∞ of ‖x‖∞ is no number
+            return unread_value(f"{getattr(node, 'name', 'marked')}_{label}", (node, *varying), span)
         raise FormulaError("only a name can have a subscript, a prime or an accent", span)
     known, stem = reading.subscripted.get(node.name), node.name.rstrip("'")
     if suffix == "'":

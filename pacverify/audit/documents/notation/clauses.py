@@ -101,7 +101,7 @@ class _Cutter:
         elif token.kind == "words" and (_PROSE.search(token.value) or self._stands_apart(following)):
             self._main.asides.append(token)
             self._begin(token.value)
-        elif token.is_group("(") and self.current.is_empty and self.current.is_aside and token.is_plain:
+        elif token.is_group("(") and token.is_plain and self._is_remark(following):
             self._aside(token)
         else:
             self._side.append(token)
@@ -117,8 +117,11 @@ class _Cutter:
             clause.lead, clause.is_aside = f"{self.current.lead} ( {clause.lead}", True
             self.clauses.insert(-1, clause)
 
+    def _is_remark(self, following: Symbol | None) -> bool:
+        return self.current.is_empty and self.current.is_aside and self._stands_apart(following)
+
     def _stands_apart(self, following: Symbol | None) -> bool:
-        """Whether words are a remark, and not the name of a quantity."""
+        """Whether words or a bracket are a remark, and no operand."""
         is_operand = following is not None and (
             following.kind == "relation" or following.is_sign(*_OPERATIONS)
         )

@@ -19,7 +19,7 @@ LOOKS = _commands(
     f"{symbols.DECORATION} scriptscriptstyle scriptsize hfill hfil medspace thickspace negthinspace noindent "
     "negmedspace displaybreak allowdisplaybreaks relax protect strut nobreak mleft mright biggm Biggm nl "
     "boldmath unboldmath pause hline vfill smallskip medskip bigskip qed centering normalfont begingroup "
-    "endgroup"
+    "endgroup enskip enspace"
 ) | {"\\,", "\\;", "\\:", "\\!", "\\ ", "\\>", "\\\n", "\\/", "~"}
 # How many arguments to drop. One more, if the command is in WRAPPERS too, is read as if it stood alone.
 DROPPED = dict.fromkeys(
@@ -43,6 +43,7 @@ STYLES = {
     **{word: word for word in _commands("dot ddot underline mathcal mathscr mathfrak vec")},
     **_meanings(
         {
+            "\\vec": r"\Vec",
             "\\hat": r"\hat \widehat",
             "\\bar": r"\bar \overline \widebar",
             "\\tilde": r"\tilde \widetilde",

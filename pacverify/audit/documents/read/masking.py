@@ -19,6 +19,7 @@ _BRACED = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _LATEX = re.compile(
     r"(?P<kept>\\[\\%])|(?P<comment>%[^\n]*)"
     rf"|\\begin\{{(?P<name>(?:{_CODE_ENVIRONMENTS})\*?)\}}.*?(?:\\end\{{(?P=name)\}}|\Z)"
+    r"|\\(?:looseness|pdf[a-z]+|[a-z]*(?:penalty|skip|indent|badness|tolerance|fuzz|sep|stretch))\s*=\s*-?[0-9.]*"
     r"|\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)|\\end\{document\}.*"
     rf"|\\(?:url|href|texttt|lstinline|mintinline\{{\w+\}}|sout|st|includegraphics(?:\[[^][]*+\])?){_BRACED}"
     r"|\\(?:verb\*?|lstinline)(?P<mark>[^A-Za-z\s])[^\n]{0,400}?(?P=mark)",

@@ -13,6 +13,7 @@ from pacverify.audit.documents.read.masking import mask
 from pacverify.audit.documents.read.sources import SYNTAXES, Source, files_in, read_source
 from pacverify.audit.documents.tex.definitions import DEFINERS, Macro
 from pacverify.audit.documents.tex.expansion import Expander
+from pacverify.audit.documents.tex.packages import PACKAGES
 from pacverify.audit.documents.tex.stream import Cursor, Frame, Stretch, Unreadable, plain
 from pacverify.core.errors import InputError, shorten
 
@@ -193,6 +194,8 @@ class _Splicer:
             if name == "subfiles" and suffix == ".cls":
                 self._borrow_preamble(options.strip())
             path = self._find(name, (suffix,))
+            for command, macro in PACKAGES.get(name, {}).items() if not path else ():
+                self.manuscript.macros.setdefault(command, macro)
             if path and os.path.realpath(path) not in self.seen and (loaded := self._load(path)):
                 self._take_macros(self._opened(*loaded, own=False))
         return []

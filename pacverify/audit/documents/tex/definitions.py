@@ -12,9 +12,9 @@ NO_VALUE = "-NoValue-"
 
 
 class Slot(NamedTuple):
-    """One argument. `text` is the default of an optional one, or the delimiter of a delimited one."""
+    """One argument. `text` is a delimiter, or the default where one in brackets or braces is left out."""
 
-    kind: Literal["required", "optional", "star", "delimited"] = "required"
+    kind: Literal["required", "optional", "braced", "star", "delimited"] = "required"
     text: str = ""
 
 
@@ -29,8 +29,13 @@ class Macro(NamedTuple):
 Defined = dict[str, Macro | None]  # None makes a name opaque again
 
 _OPENS_MATH = re.compile(r"\\begin\s*\{(?:equation|align|eqnarray|gather|multline|displaymath)|\\\[|\$\$")
-_SPECIFIER = re.compile(r"\s*[+!]?(?:(?P<kind>[mos])|O\{(?P<default>(?:[^{}]|\{[^{}]*\})*)\})\s*")
-_PLAIN_SLOTS = {"m": Slot(), "o": Slot("optional", NO_VALUE), "s": Slot("star")}
+_SPECIFIER = re.compile(r"\s*[+!]?(?:(?P<kind>[mosg])|O\{(?P<default>(?:[^{}]|\{[^{}]*\})*)\})\s*")
+_PLAIN_SLOTS = {
+    "m": Slot(),
+    "o": Slot("optional", NO_VALUE),
+    "g": Slot("braced", NO_VALUE),
+    "s": Slot("star"),
+}
 _PAIRED = (Slot("star"), Slot("optional"))
 
 

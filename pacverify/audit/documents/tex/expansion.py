@@ -179,7 +179,10 @@ def _argument(slot: Slot, cursor: Cursor, origin: int) -> list[Stretch]:
         return cursor.until(slot.text)
     if slot.kind == "star":
         return [Stretch("*" * cursor.takes("*"), origin, False)]
-    given = cursor.optional()
+    if slot.kind == "braced":
+        given = cursor.argument() if cursor.peek() == "{" else None
+    else:
+        given = cursor.optional()
     return [Stretch(slot.text, origin, False)] if given is None else given
 
 

@@ -163,13 +163,17 @@ def _with_hidden_parameters(goal: Link, premises: list[Premise]) -> tuple[Link, 
         head = one.fact.link.left
         names = hidden.get((getattr(head, "name", ""), len(children(head))), ()) if one.defines else ()
         link = one.fact.link.map(lambda side: fold(side, combine))
-        return one._replace(fact=one.fact._replace(variables=one.fact.variables + names, link=link))
+        return one._replace(fact=one.fact._replace(variables=_joined(one.fact.variables, names), link=link))
 
     return (
         (goal.map(lambda side: fold(side, combine)), list(map(changed, premises)))
         if hidden
         else (goal, premises)
     )
+
+
+def _joined(names: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names + more))
 
 
 def _restates(goal: Link, premise: Premise) -> bool:
@@ -306,5 +310,5 @@ def _at_each_outcome(premise: Premise, random: Sequence[str], is_sure: bool) -> 
         return with_outcomes(side, names)
 
     link = fact.link.map(change)
-    variables = fact.variables + (OUTCOME,) * (is_sure and OUTCOME in link.variables)
+    variables = _joined(fact.variables, (OUTCOME,) * (is_sure and OUTCOME in link.variables))
     return premise._replace(fact=General(variables, link, tuple(guard.map(change) for guard in fact.guards)))

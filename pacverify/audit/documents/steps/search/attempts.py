@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, Premise
 from pacverify.audit.documents.steps.reading.unfolding import Unfolded, definitions_of
-from pacverify.audit.documents.steps.search.guidance import Scout
+from pacverify.audit.documents.steps.search.guidance import Plan, Scout
 from pacverify.formulas.events import ZERO
 from pacverify.formulas.random_terms import APPLY, OUTCOME
 from pacverify.formulas.roles import Roles, placed
-from pacverify.formulas.tree import Expr, Link, Name, Relation, Unknown, free_names
+from pacverify.formulas.tree import Call, Expr, Link, Name, Relation, Unknown, free_names
 from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.probability.entailment import can_hold, entail
 from pacverify.symbolic.processes.pool import JobFailed, run_apart
 from pacverify.symbolic.proof.tree import Proof
 
-_MAX_SEARCHED = 70  # nodes
+_MAX_SEARCHED, _MAX_LEFT_OVER = 70, 12  # nodes
 _COUNTS = frozenset("ijkmndKMNT")  # a counterexample gives these whole values, in case they count
 _MAX_TRIES = 3
 _SECONDS = 60  # far beyond the worker's own count of steps: it only stops one that is stuck
@@ -84,14 +84,20 @@ def _are_consistent(used: Sequence[Premise], granted: Sequence[Link], posed: Pos
 def guided(scout: Scout, hints: frozenset[str]) -> Tried:
     """Try the premises of each plan under which the goal seems to hold."""
     posed, goal = scout.posed, scout.posed.goal
-    seems_true, searched = not scout.trials, False
-    for plan in islice(scout.promising(goal), _MAX_TRIES):
+    plans, searched = list(islice(scout.promising(goal), _MAX_TRIES)), False
+    for plan in plans:
         premises = scout.with_ranges(scout.premises(plan, goal), goal)
         searching = not searched and is_worth_a_search(goal, premises, hints)
         tried = by_engine(goal, premises, posed, hints, int(searching))
-        if tried.shown or (tried := with_signs(goal, premises, posed, tried.leftover)).shown:
+        if tried.shown or (tried := with_signs(scout, goal, plan, tried.leftover)).shown:
             return tried
-        seems_true, searched = True, searched or searching
+        searched |= searching
+    if plans and (tried := at_length(scout, goal, plans[0], hints)).shown:
+        return tried
+    # The trials are among positive numbers, which say nothing of which way |a + b| and |a| + |b| differ.
+    has_bars = any(isinstance(node, Call) and node.function == "abs" for node in goal.nodes)
+    is_blind = has_bars and goal.relation != "=" and all(_is_tie(scout, goal, plan) for plan in plans)
+    seems_true = not scout.trials or (bool(plans) and not is_blind)
     # A premise may fit only after some algebra, which the trials do not see.
     own = _quantities(goal.left) | _quantities(goal.right)
     close = [
@@ -109,35 +115,73 @@ def guided(scout: Scout, hints: frozenset[str]) -> Tried:
 
 def is_worth_a_search(goal: Link, premises: Sequence[Premise], hints: frozenset[str]) -> bool:
     """No rule relates a quantity that only one side has, and none but a named one a large formula."""
+    return not unexplained(goal, premises) and _is_small(goal, premises, hints)
+
+
+def _is_small(goal: Link, premises: Sequence[Premise], hints: frozenset[str]) -> bool:
     size = len(goal.nodes) + sum(len(one.fact.link.nodes) for one in premises)
-    return not unexplained(goal, premises) and size <= _MAX_SEARCHED * (1 + bool(hints))
+    return size <= _MAX_SEARCHED * (1 + bool(hints))
 
 
-def with_signs(goal: Link, premises: list[Premise], posed: Posed, leftover: Link | None) -> Tried:
+def with_signs(scout: Scout, goal: Link, plan: Plan, leftover: Link | None) -> Tried:
     """a ≤ a + t follows if t is granted a sign. But t ≥ 0 does not, since that is all that it says."""
-    if (
-        not leftover
-        or goal.relation in ("=", "!=")
-        or not all(map(_quantities, goal[::2]))
-        or len(leftover.nodes) > 12
-    ):
+    if not leftover or goal.relation in ("=", "!=") or len(leftover.nodes) > _MAX_LEFT_OVER:
         return Tried()
-    nodes = (node for side in leftover[::2] for node, role in placed(side) if role == "number")
-    single = dict.fromkeys(
-        node
-        for node in nodes
-        if isinstance(node, Name | Unknown) and set(free_names(node)) <= set(goal.variables)
+    signs = _signs(scout, goal, plan, leftover, ">=" if "=" in goal.relation else ">")
+    return _granting(scout, goal, plan, signs, frozenset(), 0) if signs else Tried()
+
+
+def at_length(scout: Scout, goal: Link, plan: Plan, hints: frozenset[str]) -> Tried:
+    """The whole search, among positive quantities. It is slow to fail, so the trials must speak for it."""
+    premises = scout.premises(plan, goal)
+    is_own = not (plan.uses or plan.definitions or _has_lone_quantity(goal))
+    if goal.relation == "!=" or not ((is_own or scout.is_tight(goal, plan)) and _is_small(goal, premises, hints)):
+        return Tried()
+    signs = _signs(scout, goal, plan, goal, ">")
+    tried = _granting(scout, goal, plan, signs, hints, 2)
+    # A proof takes whatever signs are at hand, and the reader should be asked for no needless ones.
+    for fewer in ([], [one for one in signs if isinstance(one.fact.link.left, Name)]):
+        if tried.shown and not set(signs).isdisjoint(set(tried.shown.used) - set(fewer)):
+            simpler = _granting(scout, goal, plan, fewer, hints, 2)
+            tried = simpler if simpler.shown else tried
+    return tried
+
+
+def _is_tie(scout: Scout, goal: Link, plan: Plan) -> bool:
+    return bool(scout.holds(goal._replace(relation="="), plan))
+
+
+def _has_lone_quantity(goal: Link) -> bool:
+    """Whether one is written only once, so that it cannot cancel."""
+    names = [getattr(node, "name", "") for node in goal.nodes]
+    return any(names.count(name) == 1 for name in unexplained(goal, ()))
+
+
+def _signs(scout: Scout, goal: Link, plan: Plan, part: Link, sign: Relation) -> list[Premise]:
+    """For the quantities in a part of the goal. None where they would settle it whichever way it pointed."""
+    is_bare = (
+        not all(map(_quantities, goal[::2])) and len(_quantities(goal.left) | _quantities(goal.right)) < 2
     )
-    sign: Relation = ">=" if "=" in goal.relation else ">"
-    signs = [Premise(General((), Link(node, sign, ZERO)), UNSTATED) for node in single]
-    shown = by_engine(goal, [*premises, *signs], posed, frozenset(), 0).shown if signs else None
-    # A sign is not granted against what the document says.
+    if goal.relation != "=" and (is_bare or _is_tie(scout, goal, plan)):
+        return []  # among positive numbers |a + b| ≥ |a| + |b|
+    nodes = (node for side in part[::2] for node, role in placed(side) if role == "number")
+    fixed = set(goal.variables)
+    single = (node for node in nodes if isinstance(node, Name | Unknown) and set(free_names(node)) <= fixed)
+    return [Premise(General((), Link(node, sign, ZERO)), UNSTATED) for node in dict.fromkeys(single)]
+
+
+def _granting(
+    scout: Scout, goal: Link, plan: Plan, signs: list[Premise], hints: frozenset[str], effort: int
+) -> Tried:
+    """A sign is not granted against what the document says."""
+    premises = scout.with_ranges(scout.premises(plan, goal), goal)
+    stated = {frozenset(one.fact.link[::2]) for one in premises}
+    signs = [one for one in signs if frozenset(one.fact.link[::2]) not in stated]
+    shown = by_engine(goal, [*premises, *signs], scout.posed, hints, effort).shown
     against = [one for one in premises if shown and one not in shown.used]
-    return (
-        Tried(shown)
-        if shown and (not against or _are_consistent([*against, *shown.used], shown.granted, posed))
-        else Tried()
-    )
+    if shown and against and not _are_consistent([*against, *shown.used], shown.granted, scout.posed):
+        return Tried()
+    return Tried(shown)
 
 
 def _quantities(root: Expr) -> set[str]:

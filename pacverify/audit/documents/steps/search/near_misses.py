@@ -15,6 +15,7 @@ from pacverify.audit.documents.steps.search.attempts import (
     Shown,
     Tried,
     as_scalar,
+    at_length,
     by_engine,
     is_worth_a_search,
     unexplained,
@@ -24,7 +25,18 @@ from pacverify.audit.documents.steps.search.edits import Edit, edits, reversal
 from pacverify.audit.documents.steps.search.guidance import Plan, Scout
 from pacverify.core.errors import shorten
 from pacverify.core.findings import Verdict
-from pacverify.formulas.tree import Binder, Call, Chain, Link, Name, Number, free_names
+from pacverify.formulas.tree import (
+    Binder,
+    Call,
+    Chain,
+    Expr,
+    Link,
+    Name,
+    Number,
+    Unknown,
+    children,
+    free_names,
+)
 from pacverify.formulas.unparse import unparse
 
 _NAMED_SLACK = 0.1  # how loose a mended inequality may be in the trials, where the text names a rule
@@ -108,7 +120,7 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
         plan for plan, premises in sketched if len(unexplained(goal, premises)) <= 1 and len(plan.uses) < 2
     ]
     # A name that is given another value is more often another example than a slip.
-    plans = plans if len(goal.nodes) > _MIN_NODES else plans[:1]
+    plans = plans if sum(map(_size, goal[::2])) > _MIN_NODES else plans[:1]
     likely = ((edit, plan) for edit in options for plan in plans if _may_mend(scout, edit, plan, hints))
     candidates = islice(likely, _MAX_PROOFS if goal.relation == "=" else 4 * _MAX_PROOFS)
     tightest = sorted(candidates, key=lambda pair: scout.slack(pair[0].link, pair[1]))
@@ -117,14 +129,22 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
         searching = number < _MAX_SEARCHES and is_worth_a_search(edit.link, premises, hints)
         tried = by_engine(edit.link, premises, posed, hints, int(searching))
         if edit.is_reversal and not (tried.shown or plan.uses or plan.definitions):
-            tried = with_signs(edit.link, premises, posed, tried.leftover)
+            tried = with_signs(scout, edit.link, plan, tried.leftover)
+        is_sharp = edit.is_reversal or scout.is_tight(edit.link, plan)
+        if not (tried.shown or number or edit.is_bold) and is_sharp:
+            tried = at_length(scout, edit.link, plan, hints)
         shown = tried.shown
         if shown and seems_true and not shown.rules:
             return None
-        slack = _NAMED_SLACK if hints and not plan.uses else 0
+        slack = _NAMED_SLACK if hints and not (plan.uses or unexplained(goal, premises)) else 0
         if shown and (shown.rules or edit.is_reversal or scout.slack(edit.link, plan) <= slack):
             return edit, shown
     return None
+
+
+def _size(node: Expr) -> int:
+    """With an unknown function's value as one thing."""
+    return 1 if isinstance(node, Unknown) else 1 + sum(map(_size, children(node)))
 
 
 def _rearranged(posed: Posed, tried: Tried, unfolded: Unfolded | None) -> tuple[Edit, Shown] | None:
@@ -141,6 +161,8 @@ def _rearranged(posed: Posed, tried: Tried, unfolded: Unfolded | None) -> tuple[
 
 def _may_mend(scout: Scout, edit: Edit, plan: Plan, hints: frozenset[str]) -> bool:
     """Weakening makes any inequality hold. So the mended one must be tight, or a rule that is named."""
+    if edit.is_bold and edit.link.left == edit.link.right:
+        return False  # Pw = w is no slip for Pw = Pw
     if edit.link.relation == "=" or edit.is_reversal:
         return bool(scout.holds(edit.link, plan))
     if edit.is_bold:

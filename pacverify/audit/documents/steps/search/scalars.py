@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pacverify.formulas.events import ONE, ZERO
@@ -11,7 +11,7 @@ from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.proof.tree import Proof
 from pacverify.symbolic.scalar import ScalarProver
 
-_STEPS = 600  # for one attempt
+_STEPS, _DEPTH = 600, 3  # for one attempt
 _DENIALS: dict[str, Relation] = {"=": "!=", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
 
 
@@ -33,10 +33,10 @@ def settle(
     def point(hypotheses: Sequence[Link]) -> dict[str, Expr] | None:
         return prover.point(hypotheses, budget.part(at_most=_STEPS), whole=whole)
 
-    def prove(hypotheses: Sequence[Link], depth: int = 3) -> Proof | None:
-        if prover.hopeless(goal, hypotheses, budget.part(at_most=_STEPS)):
+    def prove(hypotheses: Sequence[Link], link: Link = goal) -> Proof | None:
+        if prover.hopeless(link, hypotheses, budget.part(at_most=_STEPS)):
             return None
-        return prover.prove(goal, hypotheses, budget.part(at_most=_STEPS), depth)
+        return prover.prove(link, hypotheses, budget.part(at_most=_STEPS), _DEPTH)
 
     if stated and point(stated) is None:
         return ScalarAnswer()
@@ -51,16 +51,25 @@ def settle(
                 fewer = [other for other in hypotheses if other != link]
                 if simpler := prove(fewer):
                     proof, hypotheses = simpler, fewer
-            return ScalarAnswer(proof, tuple(hypotheses))
+            # Among positive numbers |a + b| ≥ |a| + |b|, but only as the two sides are equal there.
+            is_granted = goal.relation != "=" and not set(hypotheses) <= set(stated)
+            if not (is_granted and prove(hypotheses, goal._replace(relation="="))):
+                return ScalarAnswer(proof, tuple(hypotheses))
     if not refuting:
         return ScalarAnswer()
     # The denial is certified, so the step is defined there and false.
     denied = [*stated, goal._replace(relation=_DENIALS[goal.relation])]
     if (found := point([*denied, *positive])) is None:
         return ScalarAnswer(point=point(denied))
-    free = [name for name in names if all(ZERO in link for link in stated if name.name in link.variables)]
-    small = [Link(name, "<", ONE) for name in free if name.name not in whole]
-    large = [Link(name, ">", ONE) for name in free]
+
+    def where_possible(links: Iterable[Link]) -> list[Link]:
+        kept: list[Link] = []
+        for link in links:
+            kept += [link] * (not stated or point([*stated, *positive, *kept, link]) is not None)
+        return kept
+
+    small = where_possible(Link(name, "<", ONE) for name in names if name.name not in whole)
+    large = where_possible(Link(name, ">", ONE) for name in names)
     return ScalarAnswer(
         point=found, is_robust=all(point([*denied, *positive, *more]) is not None for more in (small, large))
     )

@@ -23,6 +23,7 @@ from pacverify.formulas.tree import (
     Unknown,
     children,
 )
+from pacverify.numeric.float64 import kl_inverse, kl_inverse_lower
 from pacverify.symbolic.claims.statement import General
 
 POINTS = (0.3125, 0.71875)
@@ -38,6 +39,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     },
     **{"ln": math.log, "abs": abs, "min": min, "max": max, "indicator": float},
     **{"and": min, "or": max, "not": operator.not_},
+    **{"kl_inverse": kl_inverse, "kl_inverse_lower": kl_inverse_lower},
     "kl": lambda q, p: q * math.log(q / p) + (1 - q) * (math.log(1 - q) - math.log(1 - p)),
 }
 _GATHERED: dict[str, Callable[[list[float]], float]] = {
