@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacverify.formulas.random_terms import is_bare, without_means
+from pacverify.formulas.random_terms import APPLY, is_bare, without_means
 from pacverify.formulas.roles import placed
 from pacverify.formulas.tree import (
     Binary,
@@ -69,7 +69,7 @@ def random_in_paper(claim: Sequence[Expr], others: Sequence[Expr], fixed: frozen
         name
         for side in claim
         for part in [without_means(side)]
-        for name in quantities_in(part) + functions_in(part)
+        for name in quantities_in(part) + _functions(part)
     }
     counts = {
         n for side in (*claim, *others) for node in walk(side) if _is_counted(node) for n in _ends(node)
@@ -88,10 +88,16 @@ def random_in_paper(claim: Sequence[Expr], others: Sequence[Expr], fixed: frozen
                 for n in names
                 if n not in free_names(body) or (is_capital(n) and (n in numbers or n[0] in "XYZ"))
             ]
-            groups = [likely + functions_in(body), names]
+            groups = [likely + _functions(body), names]
             chosen = [[name for name in group if name not in outside] for group in groups] + groups
             random |= dict.fromkeys(next(filter(None, chosen), []))
     return list(random)
+
+
+def _functions(root: Expr) -> list[str]:
+    """With each function or family that is also used whole, as the u of ‖u‖ and u_i."""
+    heads = (node.arguments[0] for node in walk(root) if isinstance(node, Unknown) and node.name == APPLY)
+    return functions_in(root) + [head.name for head in heads if isinstance(head, Name)]
 
 
 def _is_counted(node: Expr) -> bool:

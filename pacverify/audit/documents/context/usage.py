@@ -1,10 +1,10 @@
-"""What a whole document shows of its letters: which are numbers, which are convex, which are told apart."""
+"""What a whole document shows of its letters: which are numbers or matrices, convex, or told apart."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pacverify.audit.documents.context.assertions import Assertion
 from pacverify.audit.documents.context.cues import denies
@@ -16,6 +16,7 @@ _SHAPE_BEFORE = re.compile(rf"\b{_SHAPE}(?: function| map)?$")
 _SHAPE_AFTER = re.compile(
     rf"^(?:is |be |an? )(?:an? |strictly |measurable |continuous |differentiable )*{_SHAPE}\b"
 )
+_MATRIX = re.compile(r"\bmatri(?:x|ces)\b")
 _SETS_A_TASK = re.compile(
     r"true or|whether|\?|student|consider the (?:claim|statement)|suppose|assume|throughout"
 )
@@ -26,6 +27,7 @@ class Usage:
         self._numbers: set[str] = set()
         self._functions: set[str] = set()
         self._laws: set[str] = set()
+        self._matrices: set[str] = set()
         self._shapes: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._doubted = {
             sentence.paragraph
@@ -41,6 +43,7 @@ class Usage:
                 self._spellings[_symbol(name)].add(_indices(name))
         for sentence in sentences:
             self._find_shapes(sentence)
+            self._matrices.update(_said_to_be_matrices(sentence))
 
     def _count(self, tokens: Symbols) -> None:
         for index, token in enumerate(tokens):
@@ -59,6 +62,12 @@ class Usage:
                     self._numbers.add(token.letter)
             if token.below[1:] and token.below[-2].value == "sim" and token.below[-1].is_plain:
                 self._laws.add(token.below[-1].value)
+            if (
+                token.kind == "name"
+                and _is_capital(token)
+                and any(one.value == "\\top" for one in token.above)
+            ):
+                self._matrices.add(token.value)
             is_argument = index > 0 and token.kind == "group" and len(token.inside) == 1
             for part in () if is_argument else (*token.parts, token.above):
                 self._count(part)
@@ -69,6 +78,10 @@ class Usage:
     def laws(self, letters: Iterable[str]) -> tuple[str, ...]:
         """Those from which something is drawn under a mean, anywhere."""
         return tuple(sorted(self._laws.intersection(letters)))
+
+    def matrices(self, letters: Iterable[str]) -> tuple[str, ...]:
+        """Those that are transposed or said to be matrices, anywhere."""
+        return tuple(sorted(self._matrices.intersection(letters)))
 
     def telling_apart(self, name: Symbols) -> tuple[str, ...]:
         """The subscripts in which two definitions of one symbol differ, as those of R_S and R_D."""
@@ -101,6 +114,23 @@ class Usage:
             if offset <= step.sentence.start and any(start <= offset + 1 < end for start, end in places)
         }
         return frozenset(f"{shape}:{letter}" for letter, shape in found.items())
+
+
+def _is_capital(token: Symbol) -> bool:
+    return bool(re.search(r"(?<![a-z])[A-Z]", token.value))
+
+
+def _said_to_be_matrices(sentence: Sentence) -> Iterator[str]:
+    """The capitals of a sentence about matrices, and the letters in ℝ^(m×n)."""
+    for mention in sentence.mentions:
+        first, last = mention.clause.sides[0], mention.clause.sides[-1]
+        names = [token for token in first if token.kind == "name"]
+        if any(
+            token.value == "\\mathbb{R}" and any(one.is_sign("*") for one in token.above) for token in last
+        ):
+            yield from (token.value for token in names)
+        elif _MATRIX.search(sentence.words) and not mention.displayed:
+            yield from (token.value for token in names if _is_capital(token))
 
 
 def _symbol(name: Sequence[Symbol]) -> tuple[str, int]:

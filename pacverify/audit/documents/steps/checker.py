@@ -16,8 +16,9 @@ from pacverify.audit.documents.steps.search.guidance import Scout
 from pacverify.audit.documents.steps.search.near_misses import near_miss, written
 from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Verdict
+from pacverify.formulas.events import ZERO
 from pacverify.formulas.latex.readings import Ambiguity
-from pacverify.formulas.tree import Binder, Call, nameless
+from pacverify.formulas.tree import Binary, Binder, Call, Link, free_names, nameless
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.proof.showing import show_proof
 
@@ -126,11 +127,23 @@ def _follows(shown: Shown) -> Ruling:
         "",
         tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0)),
         shown.rules,
-        tuple(
-            map(written, (*shown.granted, *(one.fact.link for one in shown.used if one.source == UNSTATED)))
-        ),
+        _conditions([*shown.granted, *(one.fact.link for one in shown.used if one.source == UNSTATED)]),
         show_proof(shown.proof)[:_MAX_PROOF_LINES],
     )
+
+
+def _conditions(links: list[Link]) -> tuple[str, ...]:
+    """Each as the sign of one quantity. x > 0 says that x ≥ 0 and x ≠ 0 too."""
+    signs = [
+        Link(Binary("-", link.left, link.right), link.relation, ZERO)
+        if link.relation != "=" and all(map(free_names, link[::2]))
+        else link
+        for link in links
+    ]
+    kept = (
+        one for one in signs if one.relation not in (">=", "!=") or one._replace(relation=">") not in signs
+    )
+    return tuple(map(written, kept))
 
 
 def _wrong(obligation: Obligation, scout: Scout, unfolded: Unfolded, tried: Tried) -> Ruling | None:

@@ -98,18 +98,20 @@ class Listing:
         is_asserted = one.standing in ("claim", "statement", "definition") and one.usable
         may_query = is_asserted and one.part.kind not in ("figure", "code") and step.sign.value != "!="
         wanted = letters(sides[0]) | letters(sides[1])
+        reached = wanted.union(*(line.letters for line in step.lines))
         step.obligation = Obligation(
             tuple(_branches(*sides)),
             step.sign.value,
             tuple(self._given(line, one, line in cited) for line in step.lines),
             named_rules(f"{self._lead_in(one.sentence)} {around} {step.sign.note}".lower())
             | self.usage.shapes(one, wanted),
-            self.usage.factors(wanted.union(*(line.letters for line in step.lines))),
+            self.usage.factors(reached),
             may_query,
             tuple(Given(line.latex) for line in self._excuses(step, wanted)) if may_query else (),
             as_latex(one.clause.sides[0]) if step.index else "",
             self._universal(step),
             self.usage.laws(wanted),
+            self.usage.matrices(reached),
         )
 
     def _lead_in(self, sentence: Sentence) -> str:

@@ -39,10 +39,9 @@ class Obligation:
     may_query: bool = False  # it is asserted, as a step of a derivation
     excuses: tuple[Given, ...] = ()  # nearby lines that are no premises, but would explain a failure
     first: str = ""  # the first side of its chain, which the writer may mean as its left side
-    universal: tuple[
-        str, ...
-    ] = ()  # the letters of which it is said for all values, with nothing left unread
+    universal: tuple[str, ...] = ()  # the letters for all values of which it is said, with nothing unread
     laws: tuple[str, ...] = ()  # the letters that the document uses as distributions
+    matrices: tuple[str, ...] = ()  # and as matrices
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ def last(text):
         (r"Hence \[ (a + b)^2 - c = a^2 + 2ab + b^2 - c. \]", "+ 2ab", "- 2ab", "+"),
         (rf"So \[ {MEAN}[2 f(h) + c] = 2 {MEAN}[f(h)] + c. \]", "= 2", "= 4", "2 in place of 4"),
         (rf"By Jensen, \[ ({MEAN} f(h))^2 \le {MEAN}[f(h)^2]. \]", r"\le", r"\ge", "≤ in place of ≥"),
+        (r"So \[ |a + b| \le |a| + |b|. \]", r"\le", r"\ge", "≤ in place of ≥"),
+        (r"So \[ |\mathbb{E}[X]| \le \mathbb{E}[|X|]. \]", r"\le", r"\ge", "≤ in place of ≥"),
+        (r"So \[ \sqrt{d} \|x\|_\infty + \|x\|_\infty = (\sqrt{d} + 1) \|x\|_\infty. \]", "+ 1", "- 1", "+"),
         (r"Let $g(x) = x + u(x)$. Then \[ g(y) - w = y + u(y) - w. \]", "y + u", "y - u", "+"),
         (r"Suppose $u(a) \le v(a)$. Then \[ u(a) + c \le v(a) + c. \]", "v(a) + c", "v(a) - c", "+"),
     ],
@@ -68,10 +71,64 @@ def test_a_theorem_is_a_premise_after_its_proof():
         r"Suppose $t < 0$. Then $u(a) \le u(a) + t$.",
         r"So \[ \mathbb{E}_{S}[\Delta(h)^2] \le (\mathbb{E}_{S}[\Delta(h)])^2. \]",
         r"Hence $P_{XY}(a, b) = P_{YX}(a, b)$.",
+        r"We have $u^\top v = \sum_i u_i v_i$. "
+        r"So \[ \sum_i \mathbb{E}[u_i v_i] = \sum_i \mathbb{E}[u_i] \mathbb{E}[v_i]. \]",
+        r"Let $A, B \in \mathbb{R}^{n \times n}$. Then \[ AB + c = c + BA. \]",
+        r"Take matrices $A$ and $B$. Then \[ (A + B)^2 = A^2 + 2AB + B^2. \]",
+        r"We use $A^\top = A$ and $B^\top = B$. Then \[ \exp(A + B) = \exp(A) \exp(B). \]",
     ],
 )
 def test_a_step_does_not_follow_from_what_is_no_premise(text):
     assert last(text).verdict in ("unchecked", "query")
+
+
+@pytest.mark.parametrize(
+    ("text", "unstated"),
+    [
+        (r"So \[ \Pr[Z \ge 1] = \Pr[e^{\lambda Z} \ge e^{\lambda}]. \]", ["lambda > 0"]),
+        (r"So \[ |u(a) - u(b)| \le |u(a) - v(a)| + |v(a) - v(b)| + |v(b) - u(b)|. \]", None),
+        (r"So \[ \sqrt{u(a) - w}^2 + w = u(a). \]", ["u(a) - w >= 0"]),
+        (r"So \[ x = 1 \cdot x, \quad\text{and}\quad (x) + (1 - x) = 1. \]", None),
+        (r"Let $A, B \in \mathbb{R}^{n \times n}$. Then \[ 2(A + B) - B = 2A + B. \]", None),
+    ],
+)
+def test_a_step_follows_with_just_the_signs_that_it_needs(text, unstated):
+    step = last(text)
+    assert (step.verdict, step.details.get("unstated")) == ("follows", unstated)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\mathrm{dim}(H) = d$. For half-spaces, however, we have $\mathrm{dim}(H) = d + 1$.",
+        r"The vector is stationary, so $P w = w$.",
+        r"If $b \ge 1/2$, we have \[ (1 - b)(1 - \eta b) \le (1 - b)(1 - \eta/2). \]",
+    ],
+)
+def test_a_true_step_that_fails_with_its_letters_free_is_not_queried(text):
+    assert last(text).verdict == "unchecked"
+
+
+def test_an_assignment_to_one_of_tex_s_parameters_is_no_step(tmp_path):
+    (tmp_path / "a.tex").write_text("\\looseness=-1 So $a + a = 2a$. \\parindent = 0pt")
+    assert [one.verdict for one in audit_document(tmp_path / "a.tex").findings] == ["follows"]
+
+
+@pytest.mark.parametrize(
+    ("package", "step"),
+    [
+        ("physics", r"2\qty{a + b} + \abs*{-c} = \qty(2a + 2b) + \vqty{c}"),
+        ("commath", r"2\del{a + b} + \abs[2]{-c} = \sbr{2a + 2b} + \abs{c}"),
+    ],
+)
+def test_a_common_package_s_brackets_are_read(tmp_path, package, step):
+    def verdict(preamble, step):
+        (tmp_path / "a.tex").write_text(rf"{preamble} So \[ {step}. \]")
+        return audit_document(tmp_path / "a.tex").findings[-1].verdict
+
+    assert verdict(rf"\usepackage{{amsmath, {package}}}", step) == "follows"
+    assert verdict(rf"\usepackage{{{package}}}", step.replace("2b", "b")) == "query"
+    assert verdict("", step) == "unchecked"
 
 
 def test_a_step_under_query_is_no_premise():

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
+from pacverify.audit.documents.steps.reading.matrices import without_commuting
 from pacverify.audit.documents.steps.reading.parsing import StepFormulas, spelt
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import ONE, ZERO
@@ -86,7 +88,8 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
             if number >= len(obligation.givens):
                 raise
     parts.append(_densities(parts[0], obligation.laws))
-    claim, *rest, _ = (part.map(with_hidden_dependence) for part in named(parts, texts.reading))
+    apart = partial(without_commuting, matrices=set(map(spelt, obligation.matrices)))
+    claim, *rest, _ = (part.map(with_hidden_dependence).map(apart) for part in named(parts, texts.reading))
     premises: list[Premise] = []
     assumed = Assumptions()
     for number, own, guards, limits in zip(kept, rest[::3], rest[1::3], rest[2::3], strict=True):

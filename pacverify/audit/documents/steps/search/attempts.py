@@ -135,7 +135,9 @@ def at_length(scout: Scout, goal: Link, plan: Plan, hints: frozenset[str]) -> Tr
     """The whole search, among positive quantities. It is slow to fail, so the trials must speak for it."""
     premises = scout.premises(plan, goal)
     is_own = not (plan.uses or plan.definitions or _has_lone_quantity(goal))
-    if goal.relation == "!=" or not ((is_own or scout.is_tight(goal, plan)) and _is_small(goal, premises, hints)):
+    if goal.relation == "!=" or not (
+        (is_own or scout.is_tight(goal, plan)) and _is_small(goal, premises, hints)
+    ):
         return Tried()
     signs = _signs(scout, goal, plan, goal, ">")
     tried = _granting(scout, goal, plan, signs, hints, 2)

@@ -29,13 +29,12 @@ from pacverify.formulas.tree import (
     Binder,
     Call,
     Chain,
-    Expr,
     Link,
     Name,
     Number,
     Unknown,
-    children,
     free_names,
+    walk,
 )
 from pacverify.formulas.unparse import unparse
 
@@ -119,8 +118,9 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
     plans = [
         plan for plan, premises in sketched if len(unexplained(goal, premises)) <= 1 and len(plan.uses) < 2
     ]
-    # A name that is given another value is more often another example than a slip.
-    plans = plans if sum(map(_size, goal[::2])) > _MIN_NODES else plans[:1]
+    if _gives_a_value(goal):
+        plans = [plan for plan in plans if not (plan.uses or plan.definitions)]
+    plans = plans if len(goal.nodes) > _MIN_NODES else plans[:1]
     likely = ((edit, plan) for edit in options for plan in plans if _may_mend(scout, edit, plan, hints))
     candidates = islice(likely, _MAX_PROOFS if goal.relation == "=" else 4 * _MAX_PROOFS)
     tightest = sorted(candidates, key=lambda pair: scout.slack(pair[0].link, pair[1]))
@@ -142,9 +142,11 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
     return None
 
 
-def _size(node: Expr) -> int:
-    """With an unknown function's value as one thing."""
-    return 1 if isinstance(node, Unknown) else 1 + sum(map(_size, children(node)))
+def _gives_a_value(goal: Link) -> bool:
+    """A name that is given another plain value is more often another example than a slip."""
+    value = list(walk(goal.right))
+    is_plain = len(value) <= 3 and not any(isinstance(node, Unknown | Binder) for node in value)
+    return goal.relation == "=" and isinstance(goal.left, Name | Unknown) and is_plain
 
 
 def _rearranged(posed: Posed, tried: Tried, unfolded: Unfolded | None) -> tuple[Edit, Shown] | None:
