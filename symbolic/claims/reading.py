@@ -59,11 +59,15 @@ def _read(texts: _Texts, choices: Choices) -> Statement:
     reading = texts.reading()
     parts = texts.parse(reading)
     if any(part.is_latex for part in parts):
-        reading = replace(texts.reading(), factors=_factors(parts, reading, choices))
+        reading = replace(
+            texts.reading(), factors=_factors(parts, reading, choices), of_events=reading.of_events
+        )
         parts = texts.parse(reading)
     met = [each for each in _TRIED_BOTH if each in reading.met]
     if unusual := [e for e in met if choices.pick("add brackets to settle it", ("", f"we read {e.value}"))]:
-        reading = replace(texts.reading(), factors=reading.factors, unusual=frozenset(unusual))
+        reading = replace(
+            texts.reading(), factors=reading.factors, of_events=reading.of_events, unusual=frozenset(unusual)
+        )
         usual, parts = parts, texts.parse(reading)
         if _cancellations(parts) > _cancellations(usual):
             raise FormulaError("in this reading a term is taken from itself")

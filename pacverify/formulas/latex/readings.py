@@ -52,6 +52,9 @@ class Reading:
     # The rest is for claims and symbolic steps.
     factors: frozenset[str] = frozenset()  # names that multiply a bracket; any other is applied to it
     paper: bool = False  # a paper's looser notation, in which superscripts may be labels
+    of_events: set[str] = field(
+        default_factory=set
+    )  # letters such as P that some formula applies to an event
     subscripted: dict[str, Subscripted] = field(default_factory=dict)
     unread: dict[str, None] = field(
         default_factory=dict

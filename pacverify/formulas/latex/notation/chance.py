@@ -28,6 +28,7 @@ from pacverify.formulas.random_terms import OUTCOME, SPACE, bare, indicator
 from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Unknown, children, free_names
 
 _PLAIN_LETTERS = frozenset({"P", "I", "1", "chi", "I_bf", "P_bf"})  # these need an event that is plainly one
+_EVENT_LETTER = re.compile(r"[A-G](_|$)")
 _PARAMETER = re.compile(r"(rho|pi|mu|nu|theta|P|Q|D)(_.*|'*)")  # under an E, these name the law
 _NO_OPERAND = frozenset({"SIGN", "RELATION", "CLOSE", "RBRACE", "TIMES", "COMMA", "STOP"})
 
@@ -151,10 +152,14 @@ class Chance(Binding):
 
     def _of_event(self, kind: str, token: Lexeme, scripts: Scripts, tokens: Tokens) -> Built | None:
         group, is_plain = group_at(tokens, scripts.end), token.value in _PLAIN_LETTERS
-        is_plain &= not any(
-            other[:2] == token[:2] and holds_event(group_at(tokens, index + 1)) and token.type == "NAME"
+        self.reading.of_events.update(
+            other.value
             for index, other in enumerate(tokens)
-        )  # once P(A ∪ B) is a probability, so is P(A)
+            if other[:2] == ("NAME", token.value) and holds_event(group_at(tokens, index + 1))
+        )
+        # Once P(A ∪ B) is a probability, so is P(A). But P(h) is a mass.
+        is_event = len(group) > 2 and bool(_EVENT_LETTER.match(str(group[1].value)))
+        is_plain &= not (is_event and token.value in self.reading.of_events)
         if scripts.above:
             return None
         if kind == "indicator" and scripts.below:
