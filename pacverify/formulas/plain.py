@@ -262,15 +262,16 @@ def _stray_character(text: str, start: int) -> FormulaError:
     return FormulaError(f"{text[start]!r} is not part of the formula language{hint}", Span(start, start + 1))
 
 
+def early_end(text: str) -> FormulaError:
+    if end := len(text.rstrip()):
+        return FormulaError("the formula ends too early", Span(end, end + 1))
+    return FormulaError("the formula is empty")
+
+
 def _stray_token(text: str, error: UnexpectedToken) -> FormulaError:
     token = error.token
     if token.type == "$END":
-        end = len(text.rstrip())
-        return (
-            FormulaError("the formula ends too early", Span(end, end + 1))
-            if end
-            else FormulaError("the formula is empty")
-        )
+        return early_end(text)
     if token.type in ("NUMBER", "NAME", "OPEN"):
         hint = ": an operator is missing before it (write a product with *)"
     elif token == ",":

@@ -65,6 +65,11 @@ def event_of(node: Expr) -> Expr | None:
     return body.arguments[0] if isinstance(body, Call) and body.function == "indicator" else None
 
 
+def subscripts(node: Unknown) -> tuple[Expr, ...]:
+    """In an application they follow what is applied."""
+    return node.arguments[node.name == APPLY :][: node.indices]
+
+
 def without_means(root: Expr) -> Expr:
     """With 1 for each bare expectation, which is a constant whatever it holds."""
 

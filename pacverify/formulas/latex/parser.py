@@ -23,6 +23,7 @@ from pacverify.formulas.latex.scanner import CLOSING as CLOSING
 from pacverify.formulas.latex.scanner import OPENING as OPENING
 from pacverify.formulas.latex.scanner import Lexeme, scan
 from pacverify.formulas.latex.symbols import CLAIM_SYMBOLS, SYMBOLS
+from pacverify.formulas.plain import early_end
 from pacverify.formulas.roles import Roles
 from pacverify.formulas.tree import Chain, Expr, depth
 
@@ -149,12 +150,7 @@ def _place(token: Lexeme) -> Span:
 
 def _stray(text: str, token: object) -> FormulaError:
     if not isinstance(token, Lexeme):
-        end = len(text.rstrip())
-        return (
-            FormulaError("the formula ends too early", Span(end, end + 1))
-            if end
-            else FormulaError("the formula is empty")
-        )
+        return early_end(text)
     written = shorten(text[token.start : token.end])
     if token.type == "UNKNOWN" and written[0] == "\\":
         return FormulaError(

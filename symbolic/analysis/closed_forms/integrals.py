@@ -22,6 +22,7 @@ from pacverify.symbolic.algebra.terms import Term
 from pacverify.symbolic.analysis.building import (
     Unproved,
     first_of,
+    formula,
     function_of,
     got,
     infinity,
@@ -62,7 +63,10 @@ def integral_value(term: Binder, reasoner: Reasoner) -> Proof:
             AnalysisRule.INTERVALS, Link(term, "=", Negate(proof.conclusion.right)), (*ordered, proof)
         )
     proof = first_of(
-        *(partial(method, term, reasoner) for method in (_in_pieces, _by_antiderivative, _standard))
+        *(
+            partial(method, term, reasoner)
+            for method in (_in_pieces, _by_antiderivative, _standard, _rescaled)
+        )
     )
     return replace(proof, premises=ordered + proof.premises)
 
@@ -100,6 +104,18 @@ def _standard(term: Binder, reasoner: Reasoner) -> Proof:
         return by_parts([part for part in parts if not part.is_zero])
 
     return first_of(lambda: by_parts([whole]), by_powers)
+
+
+def _rescaled(term: Binder, reasoner: Reasoner) -> Proof:
+    """A standard integral, moved from (0, 1) to another bounded interval. The ends are in order."""
+    (low, high), unit = term.arguments, (number(0), number(1))
+    if infinity(low) or infinity(high) or term.arguments == unit:
+        raise Unproved
+    _, u = reasoner.fresh("u")
+    point = formula("a + (b - a)*u", a=low, b=high, u=u)
+    body = formula("(b - a)*f", a=low, b=high, f=term.at(point))
+    proof = _standard(Binder("integral", (u.name,), body, unit), reasoner)
+    return Proof(AnalysisRule.RESCALING, Link(term, "=", proof.conclusion.right), (proof,), {"point": point})
 
 
 def _matched(member: Standard, part: Term, x: Name, sketch: Sketch, reasoner: Reasoner) -> tuple[Expr, Proof]:

@@ -10,7 +10,7 @@ from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.events import INFINITY, INTEGERS, MINUS_INFINITY, ONE, integers
 from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.latex.readings import Reading
-from pacverify.formulas.random_terms import is_bare
+from pacverify.formulas.random_terms import is_bare, subscripts
 from pacverify.formulas.roles import Roles, placed
 from pacverify.formulas.tree import (
     Binary,
@@ -55,7 +55,7 @@ def with_ranges(root: Expr, roles: Roles, reading: Reading) -> Expr:
 
 def _is_index(binder: Binder) -> bool:
     members = [node for node in walk(binder.body) if isinstance(node, Unknown)]
-    return any(Name(binder.variable) in node.arguments[: node.indices] for node in members)
+    return any(Name(binder.variable) in subscripts(node) for node in members)
 
 
 def _without_extreme(comparison: Call) -> Expr:

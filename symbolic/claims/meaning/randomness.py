@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from pacverify.formulas.random_terms import APPLY, OPAQUE, OUTCOME, is_bare, without_means
+from pacverify.formulas.random_terms import APPLY, OPAQUE, OUTCOME, is_bare, subscripts, without_means
 from pacverify.formulas.roles import placed
 from pacverify.formulas.tree import (
     Binder,
@@ -152,7 +152,7 @@ def quantities_in(root: Expr) -> list[str]:
     """The families and free variables that could be random: no index, law, set or end of a range."""
     fixed = {name for node, role in placed(root) if role in ("law", "set") for name in free_names(node)}
     for node in walk(root):
-        places = node.arguments[: node.indices] if isinstance(node, Unknown) else ()
+        places = subscripts(node) if isinstance(node, Unknown) else ()
         fixed.update(name for part in places for name in free_names(part))
         if isinstance(node, Binder) and node.kind in ("sum", "prod"):
             fixed.update(name for part in node.arguments for name in free_names(part))

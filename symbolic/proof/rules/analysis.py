@@ -89,6 +89,10 @@ class AnalysisRule(Rule):
         "by the parts of the interval",
         "Integrals over neighbouring intervals add up. One from b to a is minus that from a to b.",
     )
+    RESCALING = (
+        "with {point} for the variable",
+        "For a < b, the integral of f over (a, b) is that of (b − a) f(a + (b − a)u) over 0 < u < 1.",
+    )
     MONOTONE_OPTIMUM = (
         "as the body is monotone",
         "The derivative keeps one sign, so the optimum is the limit at one end.",

@@ -14,7 +14,7 @@ SPELLINGS = [
     (r"\mathbb{E}[X]^2 + \mathbb{E}(X)^2 + \mathbb E X^2", "E[X]^2 + E[X]^2 + E[X^2]"),
     (r"\mathbb{E}X\,\mathbb{E}Y + \ln \mathbf{E} e^{tX}/t", "E[X]*E[Y] + ln(E[e^(t*X)])/t"),
     (r"\operatorname{sd}(X) + \text{SD}[Y]", "sqrt(Var[X]) + sqrt(Var[Y])"),
-    (r"P(X > t) + P(h)", "Pr[X > t] + P(h)"),
+    (r"\Pr(X > t) + P(A \cap B) + P(B)", "Pr[X > t] + Pr[A and B] + Pr[B]"),
     (r"\sum c_i^2", "sum(c[i]^2, i)"),
     (r"\mathbb{E}_{h\sim\rho} R^{\ell}(h)", "E[R_upell(h), h ~ rho]"),
     (r"\E_{h\sim\rho}\left[L(h)\right] - L(h)", "E[L(h), h ~ rho] - L(h)"),

@@ -48,6 +48,11 @@ CASES = {
     "SUM_OF_LIMITS": ("integral(exp(-a*x^2), x, 0, oo) = sqrt(pi/abs(a))/2", "a > 0", "a != 0"),
     "ANTIDERIVATIVE": ("integral(exp(-a*x), x, 0, oo) = 1/a", "a > 0", "a != 0"),
     "INTERVALS": ("integral(abs(x - a), x, 0, 1) = a^2 - a + 1/2", "0 < a < 1", "a > 0"),
+    "RESCALING": (
+        "integral(1/sqrt(x*(c - x)), x, 0, c) = pi",
+        "c > 0",
+        "c != 0",
+    ),
     "MONOTONE_OPTIMUM": ('minimum(x + a, x, 0, 1, "[)") = a', "", ' | minimum(x + a, x, 0, 1, "(]") = a'),
     "STATIONARY_OPTIMUM": ("sup(x*t - x^2, x, 0, oo) = t^2/4", "t > 0", "t != 0"),
     "REACHED_BOUND": ("sup(x*t - abs(x), x, -oo, oo) = 0", "0 < t < 1", "t > 0"),
