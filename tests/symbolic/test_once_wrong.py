@@ -27,7 +27,6 @@ def test_a_claim_gets_the_right_verdict_or_a_question(case):
     assert outcome(case) in ("proved" if case["truth"] else "refuted", "questioned")
 
 
-def test_what_is_assumed_on_a_subset_is_not_used_everywhere():
+def test_what_is_assumed_on_a_subset_is_not_used_everywhere(rules_used):
     claim = r"\mathbb{E}_{h\sim\rho} f(h) \ge 0"
-    assert prove(claim, assume=[r"\forall h: f(h)\ge0"]).verdict == "proved"
-    assert prove(claim, assume=[r"\forall h\in A: f(h)\ge0"]).verdict != "proved"
+    assert rules_used((claim, r"\forall h: f(h)\ge0"), (claim, r"\forall h\in A: f(h)\ge0"))

@@ -99,3 +99,8 @@ def test_a_rule_proves_its_claim_and_a_missing_premise_stops_it(rules_used, rule
     claim, assume, weaker = CASES[rule]
     weaker, _, other = weaker.partition("|")
     assert AnalysisRule[rule] in rules_used((claim, assume), (other or claim, weaker))
+
+
+def test_a_double_integral_is_taken_from_the_inside(rules_used):
+    claim = "integral(integral(x, x, 0, y), y, 0, a) = abs(a)^3/6"
+    assert AnalysisRule.WITH_VALUE in rules_used((claim, "a > 0"), (claim, "a != 0"))
