@@ -68,6 +68,8 @@ _SPELLINGS = {
     r"\\coloneqq\b|(?<!\\): ?=": "≔",
     r"\\eqqcolon\b": "≕",
     r"\\sim(?![A-Za-z])": "∼",
+    r"(?:\\left)?\\lvert(?![A-Za-z])": r"\\left|",
+    r"(?:\\right)?\\rvert(?![A-Za-z])": r"\\right|",
 }
 
 

@@ -18,6 +18,7 @@ from pacverify.core.errors import InputError, shorten
 from pacverify.core.findings import Verdict
 from pacverify.formulas.events import ZERO
 from pacverify.formulas.latex.readings import Ambiguity
+from pacverify.formulas.random_terms import OPAQUE
 from pacverify.formulas.tree import Binary, Binder, Call, Link, free_names, nameless
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.proof.showing import show_proof
@@ -76,6 +77,8 @@ def _rule_on(obligation: Obligation, branch: Branch) -> Ruling:
     reason = "no proof was found from the lines in scope"
     if posed.is_repeated:
         reason = "it repeats an earlier line, which is no proof of it"
+    elif any(name.startswith(OPAQUE) for name in missing):
+        reason = "one side has notation that is not understood, such as a set or a gradient"
     elif missing:
         reason = f"no line in scope ties {shorten(', '.join(missing), 80)} to the other side"
     return Ruling(Verdict.UNCHECKED, reason, claim=as_claim_entry(obligation, branch))
