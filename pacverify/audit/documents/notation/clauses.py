@@ -15,6 +15,7 @@ _PROSE = re.compile(
     r"|because|from|using|i\.e|while|is|are|we|of|the|a\.s)\b|^\(|\\(?:eq|[cC])?ref",
     re.IGNORECASE,
 )
+_REASON = re.compile(r"(?:by|since|because|from|using|due to)\b", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -101,6 +102,8 @@ class _Cutter:
         elif token.kind == "words" and (_PROSE.search(token.value) or self._stands_apart(following)):
             self._main.asides.append(token)
             self._begin(token.value)
+        elif token.is_group("(") and self._is_reason(token) and self._stands_apart(following):
+            self._main.asides.append(token)
         elif token.is_group("(") and token.is_plain and self._is_remark(following):
             self._aside(token)
         else:
@@ -116,6 +119,14 @@ class _Cutter:
         for clause in cut_clauses(group.inside):
             clause.lead, clause.is_aside = f"{self.current.lead} ( {clause.lead}", True
             self.clauses.insert(-1, clause)
+
+    def _is_reason(self, group: Symbol) -> bool:
+        """Words in brackets after a finished side, with no space to set them off."""
+        is_words = len(group.inside) == 1 and group.inside[0].kind == "words" and group.is_plain
+        follows_name = bool(self._side) and self._side[-1].kind in ("name", "operator")
+        return (
+            is_words and bool(self._side) and (not follows_name or bool(_REASON.match(group.inside[0].value)))
+        )
 
     def _is_remark(self, following: Symbol | None) -> bool:
         return self.current.is_empty and self.current.is_aside and self._stands_apart(following)

@@ -21,7 +21,7 @@ _NEXT = re.compile(
     re.DOTALL,
 )
 _WORD = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(known.WORDS)})(?![A-Za-z])")
-_LONG_WORD = re.compile(r"[A-Za-z][a-z]{3,}")
+_LONG_WORD = re.compile(r"[A-Za-z][a-z]{3,}|[a-z]{3}(?=\s*(?:\\left)?\()")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPTION = re.compile(r"\s*\[[^][]*\]")
 _TEXT_LOOKS = re.compile(
@@ -188,7 +188,7 @@ class _Lexer:
             self.position = word.end()
             return self._made("operator", known.WORDS[word[0]], start)
         if (word := _LONG_WORD.match(self.text, start)) and re.search("[aeiou]", word[0][1:]):
-            self.position = word.end()  # "loss" is no product of four letters
+            self.position = word.end()  # "loss" and "vol(" are no products of letters
             return self._made("name", f"\\mathrm{{{word[0]}}}", start)
         return self._made("name", letter, start)
 

@@ -50,6 +50,13 @@ def _applied(roles: Iterable[Roles]) -> set[str]:
     return {use.name for use in uses if use.arguments[1:] or is_simple(use.arguments[0])}
 
 
+def _of_families(numbers: set[str], sides: Sequence[_Parsed]) -> set[str]:
+    """Where y_j is a number, y_i (a + b) is a product."""
+    stems = {name: one.stem for side in sides for name, one in side.reading.subscripted.items()}
+    known = {stems[name] for name in numbers if name in stems}
+    return {name for name, stem in stems.items() if stem in known}
+
+
 class StepFormulas:
     """The formulas of one step, read so that each name means the same in all of them."""
 
@@ -73,6 +80,7 @@ class StepFormulas:
         ]
         # The step's own sides count before all else.
         self.own = set[str]().union(*(one.numbers for one in roles)) - _applied(roles)
+        self.own |= _of_families(self.own, [one for one in own if isinstance(one, _Parsed)]) - _applied(roles)
         self.factors = frozenset(
             {*map(spelt, numbers)}.union(*(one.numbers for one in rest)) - _applied(roles + rest) | self.own
         )

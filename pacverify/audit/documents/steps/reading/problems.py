@@ -43,6 +43,7 @@ from pacverify.symbolic.claims.parts import ClaimPart, trees_of
 from pacverify.symbolic.claims.statement import General
 
 UNSTATED = -2  # the source of a condition that the document was not seen to state
+_COUNTING = ("factorial", "binomial", "binom")
 _PARTICULAR = re.compile(r".*_(?:star|hat|bar|tilde|[0-9]+)(?:_.*)?")  # such as h*, ĥ and h₀
 
 
@@ -138,13 +139,24 @@ def _densities(claim: ClaimPart, laws: Iterable[str]) -> ClaimPart:
 
 
 def _counts(goal: Link) -> set[str]:
-    """The functions whose values are the ends of a sum, as card(H) is."""
+    """The functions whose values are the ends of a sum, as card(H) is, and the letters of a factorial."""
     sums = (
         node
         for node in goal.nodes
         if isinstance(node, Binder) and node.kind in ("sum", "prod") and node.arguments[1:]
     )
-    return {end.name for node in sums for end in node.arguments if isinstance(end, Unknown)}
+    calls = (node for node in goal.nodes if isinstance(node, Call) and node.function in _COUNTING)
+    terms = (part for call in calls for part in call.arguments if all(map(_keeps_whole, walk(part))))
+    ends = {end.name for node in sums for end in node.arguments if isinstance(end, Unknown)}
+    return ends.union(*map(free_names, terms)) - {name for node in goal.nodes for name in _bound_by(node)}
+
+
+def _keeps_whole(node: Expr) -> bool:
+    return isinstance(node, Name | Number) or (isinstance(node, Binary) and node.operator in "+-")
+
+
+def _bound_by(node: Expr) -> tuple[str, ...]:
+    return node.variables if isinstance(node, Binder) else ()
 
 
 def _with_hidden_parameters(goal: Link, premises: list[Premise]) -> tuple[Link, list[Premise]]:

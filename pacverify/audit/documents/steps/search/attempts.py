@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, Premise
 from pacverify.audit.documents.steps.reading.unfolding import Unfolded, definitions_of
-from pacverify.audit.documents.steps.search.guidance import Plan, Scout
-from pacverify.formulas.events import ZERO
+from pacverify.audit.documents.steps.search.guidance import Plan, Scout, is_usually_small
+from pacverify.formulas.events import ONE, ZERO
 from pacverify.formulas.random_terms import APPLY, OUTCOME
 from pacverify.formulas.roles import Roles, placed
 from pacverify.formulas.tree import Call, Expr, Link, Name, Relation, Unknown, free_names
+from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.probability.entailment import can_hold, entail
 from pacverify.symbolic.processes.pool import JobFailed, run_apart
@@ -140,6 +141,8 @@ def at_length(scout: Scout, goal: Link, plan: Plan, hints: frozenset[str]) -> Tr
     ):
         return Tried()
     signs = _signs(scout, goal, plan, goal, ">")
+    small = [one.fact.link.left for one in signs if isinstance(one.fact.link.left, Name)]
+    signs += [_unstated(Link(name, "<=", ONE)) for name in small if is_usually_small(unparse(name))]
     tried = _granting(scout, goal, plan, signs, hints, 2)
     # A proof takes whatever signs are at hand, and the reader should be asked for no needless ones.
     for fewer in ([], [one for one in signs if isinstance(one.fact.link.left, Name)]):
@@ -169,7 +172,11 @@ def _signs(scout: Scout, goal: Link, plan: Plan, part: Link, sign: Relation) -> 
     nodes = (node for side in part[::2] for node, role in placed(side) if role == "number")
     fixed = set(goal.variables)
     single = (node for node in nodes if isinstance(node, Name | Unknown) and set(free_names(node)) <= fixed)
-    return [Premise(General((), Link(node, sign, ZERO)), UNSTATED) for node in dict.fromkeys(single)]
+    return [_unstated(Link(node, sign, ZERO)) for node in dict.fromkeys(single)]
+
+
+def _unstated(link: Link) -> Premise:
+    return Premise(General((), link), UNSTATED)
 
 
 def _granting(

@@ -54,7 +54,7 @@ class Scout:
         trial = FloatTrial(seed, shapes)
         for name in self._names:
             draw = trial.draw(name)
-            is_large = seed % 2 == 1 and trial.draw(f"large {name}") < 0.6
+            is_large = seed % 2 == 1 and not is_usually_small(name) and trial.draw(f"large {name}") < 0.6
             trial.names[name] = (
                 2 + int(2 * draw) if name in self.counts else 1 + 3 * draw if is_large else draw
             )
@@ -221,6 +221,10 @@ class Scout:
             <= named
         )
         return [*premises, *fitting]
+
+
+def is_usually_small(name: str) -> bool:
+    return name.startswith(("epsilon", "delta"))
 
 
 def _head(premise: Premise) -> str:

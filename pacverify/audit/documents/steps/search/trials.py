@@ -9,6 +9,7 @@ import math
 import operator
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from pacverify.formulas.tree import (
@@ -25,6 +26,7 @@ from pacverify.formulas.tree import (
 )
 from pacverify.numeric.float64 import kl_inverse, kl_inverse_lower
 from pacverify.symbolic.claims.statement import General
+from pacverify.symbolic.probability.search.definedness import is_concrete, is_endless
 
 POINTS = (0.3125, 0.71875)
 Values = Mapping[str, float]
@@ -40,6 +42,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{"ln": math.log, "abs": abs, "min": min, "max": max, "indicator": float},
     **{"and": min, "or": max, "not": operator.not_},
     **{"kl_inverse": kl_inverse, "kl_inverse_lower": kl_inverse_lower},
+    **dict.fromkeys(("binomial", "binom"), lambda n, k: math.comb(round(n), round(k))),
+    "factorial": lambda n: math.gamma(n + 1),
+    "gamma": math.gamma,
     "kl": lambda q, p: q * math.log(q / p) + (1 - q) * (math.log(1 - q) - math.log(1 - p)),
 }
 _GATHERED: dict[str, Callable[[list[float]], float]] = {
@@ -63,6 +68,15 @@ def compares(left: float, relation: str, right: float) -> bool:
     if math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-11):
         return "=" in relation and relation != "!="
     return relation == "!=" or (relation[0] == "<" and left < right) or (relation[0] == ">" and left > right)
+
+
+@lru_cache(maxsize=256)
+def _has_a_value_of_its_own(node: Binder) -> bool:
+    """Two points would say nothing of a known function over an interval, or of its series."""
+    is_known = (
+        len(node.arguments) == 2 and len(node.variables) == 1 and is_endless(node) and is_concrete(node)
+    )
+    return is_known and node.kind in ("integral", "sum", "inf", "minimum", "sup", "maximum")
 
 
 class FloatTrial:
@@ -171,6 +185,10 @@ class FloatTrial:
         points: Sequence[float] = POINTS
         if node.kind in ("diff", "limit"):
             return self.draw(node.kind, self._value(node.body, {**bound, node.variable: POINTS[0]}))
+        if _has_a_value_of_its_own(node):
+            from pacverify.audit.documents.steps.search.approximations import METHODS
+
+            return METHODS[node.kind](lambda x: self._value(node.body, {**bound, node.variable: x}), *ends)
         if len(ends) == 2 and node.kind in ("sum", "prod", "forall", "exists"):
             first = round(max(ends[0], -3))
             points = range(first, round(min(ends[1], first + _MAX_TERMS - 1)) + 1)
