@@ -29,7 +29,7 @@ def verdict(record: dict[str, Any]) -> str:
 
 def main() -> int:
     faults = 0
-    for path in list(map(Path, sys.argv[1:])) or [DATA / "claims.jsonl", DATA / "lemmas.jsonl"]:
+    for path in list(map(Path, sys.argv[1:])) or [DATA / "claims.jsonl", *sorted(DATA.glob("*lemmas.jsonl"))]:
         records, right = [json.loads(line) for line in path.read_text().splitlines()], 0
         with ProcessPoolExecutor() as pool:
             for record, found in zip(records, pool.map(verdict, records), strict=True):

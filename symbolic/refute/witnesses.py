@@ -30,6 +30,8 @@ _BITS = 256
 _MAX_BITS = 24_000
 _POINTS = (40, 100, 300, 1000, 3000)  # at each level of the hunt
 _TURNING_STEPS = 400
+_LAST_WEAK_TURN = 2  # the level
+_LEAST_STRIDE = 0.02  # times the height; a walk that is stuck against a curved edge starts to stride again
 _RAYS = 200
 _DOUBTS = 6  # points of one sweep that are judged although the screen saw nothing certain
 
@@ -90,9 +92,11 @@ class Hunt:
         for ground in grounds[:4] if level == 2 else ():
             if witness := self._along_rays(ground):
                 return witness
-        if level and (witness := self._at_turning_points(grounds, level)):
+        # A weak inequality that fails does so on an open set, so it has less need of exact points.
+        last = self.LEVELS if 0 not in MEANINGS[self._link.relation] else _LAST_WEAK_TURN
+        if 0 < level <= last and (witness := self._at_turning_points(grounds, level)):
             return witness
-        return next(filter(None, (self.descend(ground, level) for ground in grounds if level)), None)
+        return next(filter(None, (self.descend(ground, 2 * level - 1) for ground in grounds if level)), None)
 
     def _along_rays(self, ground: Ground) -> Witness | None:
         generator = random.Random(0)
@@ -164,7 +168,9 @@ class Hunt:
                 return Valuation(values).ball(gap).mid()
 
         for _ in range(starts):
-            best, stride = self._draw(ground.case, scattered(self._random)), 0.5
+            # Assumptions that bound no variable, as a disc's does, turn most points away.
+            draws = (self._draw(ground.case, scattered(self._random)) for _ in range(30))
+            best, stride = next(filter(None, draws), None), 0.5
             if best is None:
                 continue
             lowest = height(best)
@@ -173,7 +179,7 @@ class Hunt:
                 if values is not None and (level := height(values)) < lowest:
                     best, lowest, stride = values, level, min(1, stride * 2)
                 else:
-                    stride *= 0.75
+                    stride = stride * 0.75 if stride > _LEAST_STRIDE * lowest.min(arb(1)) else 0.5
                 if lowest < 0:
                     break
             if self._suspect(ground, best) and (witness := self._confirmed(ground, best)):

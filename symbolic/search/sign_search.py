@@ -44,6 +44,7 @@ TACTICS: tuple[Tactic, ...] = (
     polynomials.taylor,
     splitting.turning_points,
     monotone.single_turn,
+    rewriting.late_square_root,
     rewriting.assumption,
     rewriting.summands,
     splitting.contradiction,

@@ -44,7 +44,10 @@ def logarithms(task: Task, helper: Helper) -> Iterator[Reduction]:
     if any(each and len(free_names(each)) > 1 for each in exponents):
         left, right = (e or Call("log", (side,)) for e, side in zip(exponents, task.link[::2], strict=True))
         simpler = task.about(Link(left, task.link.relation, right))
-        if helper.plausible(simpler):
+        others = [side for e, side in zip(exponents, task.link[::2], strict=True) if not e]
+        if all(helper.evident(task.about(Link(side, ">", NOUGHT))) for side in others) and helper.plausible(
+            simpler
+        ):
             yield Reduction(
                 [simpler], lambda proofs: Proof(ScalarRule.LOG_OF_SIDES, task.link, tuple(proofs))
             )
@@ -63,10 +66,14 @@ def common_part(task: Task, helper: Helper) -> Iterator[Reduction]:
     part = min(repeated, key=lambda node: len(hidden(link, {name: node}).variables), default=None)
     if part is None or len((goal := hidden(link, {name: part})).variables) >= len(link.variables):
         return
+    if link.left == link.right:  # all that is asked is that it is defined
+        return
     kept = [each for each in task.hypotheses if set(each.variables) <= set(goal.variables)]
     bounds = (Link(part, ">", NOUGHT), Link(part, ">=", NOUGHT))
     bound = [each for each in bounds if helper.plausible(task.about(each))]
     bound = [each for each in bound if each.relation == ">=" or helper.evident(task.about(each))][:1]
+    if bound and not helper.evident(task.about(bound[0])) and helper.plausible(Task(goal, tuple(kept))):
+        bound = []
     known = [hidden(each, {name: part}) for each in bound]
 
     def conclude(proofs: list[Proof]) -> Proof:

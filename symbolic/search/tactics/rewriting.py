@@ -20,10 +20,21 @@ def _outermost(term: Term, kind: str) -> list[Atom]:
 
 def square_root(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """A + B√t has the sign of B where B²t > A², and that of A where B²t < A²."""
-    search = region.search
+    return _squaring(term, region, depth, strict, is_late=False)
+
+
+def late_square_root(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
+    """The same where squaring would multiply logarithms together, which a derivative may remove instead."""
+    return _squaring(term, region, depth, strict, is_late=True)
+
+
+def _squaring(term: Term, region: Region, depth: int, strict: bool, is_late: bool) -> Iterator[SignProof]:
+    search, logs = region.search, [a for a in term.atoms if a.kind == "log" and a.variables]
     for member in [
         a for a in _outermost(term, "exp") if a.index == 2 and (a.variables or not term.variables)
     ][:2]:
+        if is_late != bool(logs and member.radicand and member.radicand.is_plain):
+            continue
         a, b = term.coefficients(member)
         arguments = {"atom": member.term, "free": a, "coefficient": b}
         first, second = (search.signs(part, region, depth - 1) for part in (a, b))

@@ -64,14 +64,16 @@ def closed_ends(term: Term, region: Region, depth: int, strict: bool) -> Iterato
 def contradiction(term: Term, region: Region, depth: int, strict: bool) -> Iterator[SignProof]:
     """Where the term has the other sign, one of the facts would fail."""
     seen = region.search.sampled(term, region)
-    hard = [f for f in region.facts if f.size > term.size and f.variables & term.variables]
+    hard = [f for f in region.facts if f.size >= term.size and f != term and f.variables & term.variables]
     # An equation that cannot be solved leaves no points to sample, so either sign may be the wrong one.
     hard = (
         hard
         if seen
         else [f for f, signs in region.facts.items() if signs == NULL and f.variables & term.variables]
     )
-    for fact, wanted in itertools.product(hard[-1:], (1, -1) if not seen else seen if len(seen) == 1 else ()):
+    for fact, wanted in itertools.product(
+        hard[:-3:-1], (1, -1) if not seen else seen if len(seen) == 1 else ()
+    ):
         signs, parts, rest = ANY, [assumed(fact, region.facts[fact])], region.without(fact)
         for sign in (-wanted, 0) if strict else (-wanted,):
             if rest is None or (case := rest.narrowed(term, frozenset({sign}))) is None:
