@@ -2,18 +2,22 @@
 
     python benchmarks/soundness.py [--mutants N] [--seed S] [--steps N] [FILE ...]
 
-The prover runs with its counterexample search and its sampling switched off. The oracle shares none of its
-algebra: it evaluates the claim with Arb at points of its own, takes derivatives by the chain rule on the
-tree, and reads a limit off the values 1e-100 and 1e-200 from the point. All but the last are certified.
+The prover runs with its counterexample search and its sampling switched off, and gets twice the work
+that the true claim took. The oracle shares none of its algebra: it evaluates the claim with Arb at points of
+its own, takes derivatives by the chain rule on the tree, and reads a limit off the values 1e-100 and 1e-200
+from the point. All but the last are certified. Near misses fail in few places, so the prover's own search for
+a certified counterexample is a second oracle. A mutant is counted under each rule of the true claim's proof.
 """
 
 from __future__ import annotations
 
 import argparse
+import contextlib
+import itertools
 import json
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -46,9 +50,12 @@ from pacverify.symbolic.calculus.chain_rule import differentiate
 from pacverify.symbolic.claims.definitions import has_calculus
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim, Statement
+from pacverify.symbolic.scalar import ScalarProver
 from pacverify.symbolic.search.scalar_claims import decide
 
-CLAIMS = Path(__file__).parents[1] / "tests" / "symbolic" / "data" / "claims.jsonl"
+DATA = Path(__file__).parents[1] / "tests" / "symbolic" / "data"
+NUDGES = (2, 10, 100, 1000, 10**6)  # a near miss is off by one part in so many
+TOGGLED = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 ORDINARY = [Fraction(text) for text in ("0", "1", "1/2", "1/10", "9/10", "1/3", "2", "5", "-1", "-1/2", "-3")]
 EXTREME = [Fraction(text) for text in ("1e-3", "-1e-3", "1e-12", "0.999999", "0.500001", "40", "1e9", "-40")]
 STEP = Name("#step")  # the distance from a limit's point
@@ -101,7 +108,26 @@ def changed(node: Expr, names: list[Expr], generator: random.Random) -> Expr:
     return generator.choice(options)
 
 
-def mutant(claim: Claim, generator: random.Random) -> Claim:
+def near_miss(claim: Claim, generator: random.Random) -> Claim:
+    """One constant nudged or one part scaled, a range widened, or a weak relation made strict."""
+    texts, place = [claim.text, *claim.assume], generator.choice([0, generator.randint(0, len(claim.assume))])
+    chain, size = parse_chain(texts[place]), generator.choice((1, -1)) / Fraction(generator.choice(NUDGES))
+    nodes = _parts(chain)
+    if generator.random() < 0.15:
+        relations: Any = tuple(TOGGLED.get(relation, relation) for relation in chain.relations)
+        texts[place] = unparse(Chain(chain.sides, relations))
+    else:
+        numbers = [node for node in nodes if isinstance(node, Number)]
+        target = generator.choice(numbers if numbers and (place or generator.random() < 0.6) else nodes)
+        if isinstance(target, Number):
+            texts[place] = _with(chain, target, Number(target.value + size * (abs(target.value) or 1)))
+        else:
+            texts[place] = _with(chain, target, Binary("*", Number(1 + size), target))
+    return replace(claim, text=texts[0], assume=tuple(texts[1:]))
+
+
+def slip(claim: Claim, generator: random.Random) -> Claim:
+    """An assumption dropped or closed, another relation, or one part changed."""
     chain, kind = parse_chain(claim.text), generator.random()
     if kind < 0.3 and claim.assume:
         assume = list(claim.assume)
@@ -111,15 +137,32 @@ def mutant(claim: Claim, generator: random.Random) -> Claim:
     if kind < 0.45:
         relation = generator.choice(RELATIONS[chain.relations[0]].split())
         return replace(claim, text=unparse(Chain(chain.sides, (relation,))))
+    target = generator.choice(nodes := _parts(chain))
+    new = changed(target, [node for node in nodes if isinstance(node, Name)], generator)
+    return replace(claim, text=_with(chain, target, new))
+
+
+def _parts(chain: Chain) -> list[Expr]:
     nodes = [node for side in chain.sides for node in walk(side)]
     orders = [n.arguments[0] for n in nodes if isinstance(n, Binder) and n.kind == "diff"]
-    nodes = [node for node in nodes if not any(node is order for order in orders)]
-    target = generator.choice(nodes)
-    new = changed(target, [node for node in nodes if isinstance(node, Name)], generator)
-    sides = [
+    return [node for node in nodes if not any(node is order for order in orders)]
+
+
+def _with(chain: Chain, target: Expr, new: Expr) -> str:
+    sides = (
         fold(side, lambda n, parts: new if n is target else with_children(n, parts)) for side in chain.sides
-    ]
-    return replace(claim, text=unparse(Chain(tuple(sides), chain.relations)))
+    )
+    return unparse(Chain(tuple(sides), chain.relations))
+
+
+def mutants(claim: Claim, generator: random.Random) -> Iterator[tuple[Claim, Statement]]:
+    """Distinct ones that can be read, near misses and slips in turn."""
+    seen = {claim}
+    for change in (near_miss, slip) * 200:
+        if (new := change(claim, generator)) not in seen:
+            seen.add(new)
+            with contextlib.suppress(InputError):
+                yield new, read_statement(new)
 
 
 def numerical(formula: Expr, side: int) -> Expr:
@@ -208,44 +251,59 @@ def counterexample(statement: Statement, tries: int, generator: random.Random) -
     return None
 
 
-def trials(paths: list[Path], count: int, seed: int, steps: int) -> Iterator[tuple[Claim, bool, bool]]:
-    """Distinct mutants, each with whether it was proved, and whether it has a counterexample."""
-    records = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
-    originals = [Claim(r["claim"], tuple(r["assume"]), tuple(r["define"])) for r in records if r["truth"]]
-    generator, seen = random.Random(seed), set(originals)
-    while count:
-        claim = mutant(generator.choice(originals), generator)
-        if claim in seen:
-            continue
-        seen.add(claim)
-        try:
-            statement = read_statement(claim)
-            proved = decide(statement, statement.links[0], Budget(steps), refute=False).verdict == "proved"
-            false = counterexample(statement, 100 if proved else 15, random.Random(count)) is not None
-        except InputError:
-            continue
-        count -= 1
-        yield claim, proved, false
+def is_false(statement: Statement, tries: int) -> bool:
+    if counterexample(statement, tries, random.Random(0)) is not None:
+        return True
+    link, hypotheses = statement.links[0], statement.hypotheses
+    if any(each.relation == "=" for each in hypotheses):  # the root may have no formula
+        with contextlib.suppress(InputError):
+            return decide(statement, link, Budget(800 + 40 * tries)).verdict == "refuted"
+    return ScalarProver().point(hypotheses, Budget(40 * tries), link) is not None
+
+
+def rules_of_proof(statement: Statement, budget: Budget) -> set[str]:
+    """Those with which the tactics alone prove it; none if they do not."""
+    try:
+        proof = getattr(decide(statement, statement.links[0], budget, refute=False), "proof", None)
+    except InputError:  # its assumptions contradict each other
+        return set()
+    return {step.rule.name for step in proof.walk()} if proof else set()
+
+
+def studied(claim: Claim, steps: int) -> tuple[set[str], int]:
+    """The rules of a true claim's proof, and the steps that its mutants get."""
+    rules = rules_of_proof(read_statement(claim), budget := Budget(steps))
+    return rules, 2 * budget.spent + 300 if rules else steps // 10
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("files", nargs="*", type=Path, default=[CLAIMS, CLAIMS.with_name("lemmas.jsonl")])
+    parser.add_argument(
+        "files", nargs="*", type=Path, default=[DATA / "claims.jsonl", *sorted(DATA.glob("*lemmas.jsonl"))]
+    )
     parser.add_argument("--mutants", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=2000, help="of work on each mutant")
+    parser.add_argument("--steps", type=int, default=20_000, help="the most work on a true claim")
     options = parser.parse_args()
-    counts: Counter[str] = Counter()
-    for claim, proved, false in trials(options.files, options.mutants, options.seed, options.steps):
-        counts.update(
-            {"mutants": 1, "with a counterexample": false, "proved": proved, "both": proved and false}
-        )
-        if proved and false:
-            print("WRONGLY PROVED:", claim, flush=True)
-    print(", ".join(f"{count:,} {label}" for label, count in counts.items()))
-    return int(counts["both"] > 0)
+    records = [json.loads(line) for path in options.files for line in path.read_text().splitlines()]
+    claims = [Claim(r["claim"], tuple(r["assume"]), tuple(r["define"])) for r in records if r["truth"]]
+    generator, counts = random.Random(options.seed), defaultdict[str, Counter[str]](Counter)
+    for claim in claims:
+        rules, steps = studied(claim, options.steps)
+        for new, statement in itertools.islice(mutants(claim, generator), -(-options.mutants // len(claims))):
+            proved = bool(rules_of_proof(statement, Budget(steps)))
+            false = is_false(statement, 100 if proved else 15)
+            for rule in ("all", *sorted(rules)):
+                counts[rule].update(
+                    mutants=1, false=int(false), proved=int(proved), both=int(proved and false)
+                )
+            if proved and false:
+                print("WRONGLY PROVED:", new, flush=True)
+    for rule, row in counts.items():
+        print(f"{rule:<14}", ", ".join(f"{count:,} {label}" for label, count in row.items()))
+    return int(counts["all"]["both"] > 0)
 
 
 if __name__ == "__main__":

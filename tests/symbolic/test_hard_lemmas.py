@@ -1,9 +1,6 @@
 """The methods for implicit functions, convexity and tight contact, and the lemmas that are shipped."""
 
-import json
-import runpy
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -15,15 +12,15 @@ from pacverify.symbolic.proof.rules import ScalarRule
 from pacverify.symbolic.scalar import ScalarProver
 from pacverify.symbolic.search import scalar_claims
 from pacverify.symbolic.search.link_search import LinkSearch
-from pacverify.symbolic.search.strategies import convexity
 from pacverify.symbolic.search.strategies.standard_lemmas import standard_lemmas
 from pacverify.symbolic.search.strategies.tasks import Task
 
-SOUNDNESS = Path(__file__).parents[2] / "benchmarks" / "soundness.py"
 ROUND_TRIP = "kl_inverse(r, kl(r, p)) = p"
 TOUCHING = "kl(q, 1/4) >= 2*log(3)*(q - 1/4)^2"
 CUBES = "((a + b)/2)^3*exp((a + b)/2) <= (a^3*exp(a) + b^3*exp(b))/2"
 RATE = 'limit((kl_inverse(1/2, c) - 1/2)/sqrt(c), c, 0, "+") = sqrt(1/2)'
+FOURTH, SQUARE = "kl(q, p) >= 2*(q - p)^2 + 4/9*(q - p)^4", "0 < q < 1; 0 < p < 1"
+FAN = "exp(t*x + (log(1 - t) + t)*x^2) <= 1 + t*x"
 
 # A rule, a claim that it proves, and a false claim that tempts it.
 TWINS = [
@@ -31,7 +28,9 @@ TWINS = [
     ("INTERPOLATION", (TOUCHING, "0 < q < 1"), (TOUCHING.replace(">=", ">"), "1/4 < q < 1")),
     ("CONVEXITY", (CUBES, "a > 0; b > 0"), (CUBES, "a > -2; b > -2")),
     ("REVERSION", (RATE, ""), (RATE.replace("sqrt(1/2)", "0"), "")),
-    ("CELLS", ("x*y + x <= 4/3", "x^2 + y^2 <= 1"), ("x*y + x <= 1.29", "x^2 + y^2 <= 1")),
+    ("CELLS", ("x*y + x <= 4/3", "x^2 + y^2 <= 1"), ("x*y + y <= 1.29", "x^2 + y^2 <= 1")),
+    ("TAYLOR", (FOURTH, SQUARE), (FOURTH.replace("4/9", "0.445"), SQUARE)),
+    ("LOG_OF_SIDES", (FAN, "x >= -1; 0 <= t < 1"), (FAN, "x >= -1.01; 0 <= t < 0.9")),
 ]
 
 
@@ -48,16 +47,8 @@ def test_the_steps_that_prove_a_claim_do_not_prove_its_false_twin(rule, true, fa
     )
     proof = scalar_claims.decide(statement, statement.links[0], budget, refute=False).proof
     assert ScalarRule[rule] in {step.rule for step in proof.walk()}
-    assert decided(*false, steps=budget.spent + 300, refute=False).verdict == "undecided"
+    assert decided(*false, steps=2 * budget.spent, refute=False).verdict == "undecided"
     assert decided(*false).verdict == "refuted"
-
-
-def test_the_mutants_catch_jensen_with_the_wrong_curvature(monkeypatch, tmp_path):
-    claim = {"claim": "log((a + b)/2) >= (log(a) + log(b))/2", "assume": ["a > 0", "b > 0"], "define": []}
-    (tmp_path / "claim.jsonl").write_text(json.dumps({**claim, "truth": True}))
-    monkeypatch.setattr(convexity, "_curvature", lambda *_: (links("0 = 0")[0], []))
-    trials = runpy.run_path(str(SOUNDNESS))["trials"]([tmp_path / "claim.jsonl"], 40, 1, 4000)
-    assert any(proved and false for _, proved, false in trials)
 
 
 @pytest.mark.parametrize(

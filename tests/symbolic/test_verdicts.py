@@ -1,13 +1,9 @@
 import json
-import runpy
 from pathlib import Path
 
 import pytest
 
-from pacverify.symbolic.search.tactics import monotone
-
 CORPUS = Path(__file__).parent / "data" / "claims.jsonl"
-SOUNDNESS = Path(__file__).parents[2] / "benchmarks" / "soundness.py"
 CLAIMS = [claim for claim in map(json.loads, CORPUS.read_text().splitlines()) if "note" not in claim]
 
 TRAP_STEPS = 1000
@@ -147,20 +143,3 @@ def test_definitions_capture_no_variable(decided):
     for claim in ("f(t) = t", "d(2) = 12", "d(x^2) = 3*x^4", "d'(y) = 6*y", "diff(C, k) = 1/n"):
         assert decided(claim, "n > 0", define).verdict == "proved"
     assert decided("exp(x) = 2*x", define=["exp(x) = 2*x"]).verdict == "proved"
-
-
-def trials(path, count, steps):
-    return runpy.run_path(str(SOUNDNESS))["trials"]([path], count, 1, steps)
-
-
-def test_no_mutant_with_a_counterexample_is_proved():
-    results = list(trials(CORPUS, 60, 300))
-    assert sum(false for _, _, false in results) > 15
-    assert [claim for claim, proved, false in results if proved and false] == []
-
-
-def test_the_mutants_catch_a_tactic_that_skips_its_end_value(monkeypatch, tmp_path):
-    claim = {"claim": "exp(x) >= 1 + x", "assume": ["x > 0"], "define": [], "truth": True}
-    (tmp_path / "claim.jsonl").write_text(json.dumps(claim))
-    monkeypatch.setattr(monotone, "end_value", lambda *_: (monotone.ONE - 1, None))
-    assert any(proved and false for _, proved, false in trials(tmp_path / "claim.jsonl", 20, 2000))

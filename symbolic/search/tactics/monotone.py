@@ -62,10 +62,11 @@ def single_turn(term: Term, region: Region, depth: int, strict: bool) -> Iterato
 
 
 def _all_views(term: Term, region: Region) -> list[_View]:
-    views = []
+    views, sampled = [], region.search.sampled
     for name in sorted(term.variables):
-        for piece in region.slices(name):
-            if (line := line_along(term, piece)) and one_sided(region.search.sampled(term, line.inside)):
+        for line in filter(None, (line_along(term, piece) for piece in region.slices(name))):
+            # A line may reach outside the region, to where the term has another sign.
+            if one_sided(seen := sampled(term, line.inside)) or seen == sampled(term, region):
                 views += _views(term, line)
     return sorted(views, key=lambda view: difficulty(view.slope))
 

@@ -112,7 +112,7 @@ def _taylor_polynomials(term: Term, region: Region) -> list[tuple[dict[str, Term
             if (
                 part.variables
                 and (centre, part) not in found
-                and all(s == search.sampled(term, region) for s in seen)
+                and all(s <= search.sampled(term, region) for s in seen)
             ):
                 found.append((centre, part))
     return found
