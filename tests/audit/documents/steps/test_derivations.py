@@ -108,6 +108,7 @@ def test_a_step_follows_with_just_the_signs_that_it_needs(text, unstated):
     "text",
     [
         r"Let $\mathrm{dim}(H) = d$. For half-spaces, however, we have $\mathrm{dim}(H) = d + 1$.",
+        r"Let $g = (f - u)/(J + K)$. To rescale, we have \[ g = \frac{f - u}{c (J + K)}. \]",
         r"The vector is stationary, so $P w = w$.",
         r"If $b \ge 1/2$, we have \[ (1 - b)(1 - \eta b) \le (1 - b)(1 - \eta/2). \]",
     ],

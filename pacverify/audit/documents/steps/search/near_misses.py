@@ -163,8 +163,9 @@ def _rearranged(posed: Posed, tried: Tried, unfolded: Unfolded | None) -> tuple[
 
 def _may_mend(scout: Scout, edit: Edit, plan: Plan, hints: frozenset[str]) -> bool:
     """Weakening makes any inequality hold. So the mended one must be tight, or a rule that is named."""
-    if edit.is_bold and edit.link.left == edit.link.right:
-        return False  # Pw = w is no slip for Pw = Pw
+    # Pw = w is no slip for Pw = Pw, and a letter that gets another factor is being defined anew.
+    if edit.is_bold and (edit.link.left == edit.link.right or isinstance(edit.link.left, Name)):
+        return False
     if edit.link.relation == "=" or edit.is_reversal:
         return bool(scout.holds(edit.link, plan))
     if edit.is_bold:
