@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from pacverify.audit.documents.context.cues import Cue, denies, is_conditional, last_cue, rejects
+from pacverify.audit.documents.context.cues import Cue, denies, is_conditional, last_cue, qualifies, rejects
 from pacverify.audit.documents.context.outline import Outline, Part
 from pacverify.audit.documents.context.sentences import Mention, Sentence
 from pacverify.audit.documents.notation.clauses import Clause
@@ -18,18 +18,20 @@ Standing = Literal["definition", "hypothesis", "statement", "claim", "aim"]
 
 _PAGES = 40_000  # characters
 _JOINS = re.compile(r"(?:[,(]|and|or|also|,? ?and also| )*")
-_STARTS_OVER = re.compile(
-    r"\b(?:otherwise|conversely|instead|other hand|other case|general case|case \w+|second case)\b"
-)
 _ANOTHER_CASE = re.compile(r"(?:\b(?:and|but|while|whereas|or)|[,:]) *(?:if|when|for)\b")
 _INTRODUCES = re.compile(r"\b(?:is|are|as|be|by|reads)\W*$")
-_NOT_SURE = re.compile(r"probability|w\.h\.p|on (?:the|this|that) event")
+
+
+class Chance(NamedTuple):
+    """An event, known by the place of its sentence."""
+
+    place: int
+    failure: str | None  # its complement's probability in LaTeX: empty if not read, None if none is given
 
 
 @dataclass(eq=False)
 class Assertion:
-    """It may be a premise of the steps from `start` to `end`, and of the proofs of its part if "
-    "`inherited`."""
+    """It may be a premise from `start` to `end`, and in the proofs of its part if `inherited`."""
 
     mention: Mention
     sentence: Sentence
@@ -41,18 +43,17 @@ class Assertion:
     inherited: bool = False
     introduces: bool = False  # it is the first to say what its left side equals
     is_comment: bool = False
-    usable: bool = True  # false for one of two alternatives, and for what is denied
+    usable: bool = True  # false for one of two alternatives, and for what is denied or not meant exactly
     general: set[str] = field(default_factory=set)  # the letters after "for all"
     conditions: list[Assertion] = field(default_factory=list)  # the hypotheses of its own sentence
+    rests_on_words: bool = False  # it stands in a case that only words describe
+    stated: Chance | None = None  # the probability with which its own sentence says it
+    chances: frozenset[Chance] = frozenset()  # the events outside of which it may fail
+    uniform: set[str] = field(default_factory=set)  # the letters for all of which it holds on those at once
 
     @property
     def clause(self) -> Clause:
         return self.mention.clause
-
-    @property
-    def is_sure(self) -> bool:
-        """False if it is said to hold only with some probability."""
-        return not _NOT_SURE.search(self.sentence.words)
 
 
 def is_label(side: Symbols) -> bool:
@@ -83,17 +84,9 @@ def _is_range(clause: Clause) -> bool:
 
 def find_assertions(sentences: list[Sentence], outline: Outline) -> list[Assertion]:
     found: list[Assertion] = []
-    supposed: list[Assertion] = []  # those that hold until another case begins
-    derived: list[Assertion] = []  # the claims made under them
     paragraph: list[Assertion] = []
     named: set[object] = set()
     for sentence in sentences:
-        if sentence.opens_item or _STARTS_OVER.search(sentence.words):
-            ended = [one for one in supposed if one.end > sentence.start and _is_case(one, sentence)]
-            for one in [*ended, *(claim for claim in derived if ended and claim.start >= ended[0].start)]:
-                one.end, one.inherited = min(one.end, sentence.start), False
-            supposed = [one for one in supposed if one.end > sentence.start]
-            derived = [one for one in derived if one.end > sentence.start and supposed]
         if paragraph and sentence.paragraph != paragraph[0].sentence.paragraph:
             for one in paragraph:
                 one.end = min(one.end, sentence.start)
@@ -109,10 +102,6 @@ def find_assertions(sentences: list[Sentence], outline: Outline) -> list[Asserti
                     else one.end
                 )
                 named.add(name)
-            if one.standing in ("claim", "statement") and supposed:
-                derived.append(one)
-            elif one.standing == "hypothesis" and one.end > sentence.end:
-                supposed.append(one)
             if _gives_a_number(one) and one.part.kind == "section":
                 paragraph.append(one)
     return found
@@ -121,13 +110,6 @@ def find_assertions(sentences: list[Sentence], outline: Outline) -> list[Asserti
 def _introduces(one: Assertion) -> bool:
     is_loose = one.standing == "claim" and one.cue not in ("claim", "reason")
     return is_loose and _is_lasting(one) and not _gives_a_number(one)
-
-
-def _is_case(hypothesis: Assertion, sentence: Sentence) -> bool:
-    """Whether a new item or case ends it. The range of a letter outlasts them."""
-    if hypothesis.cue in ("define", "range", "where") or hypothesis.part.kind == "definition":
-        return False
-    return hypothesis.part.kind != "statement" or hypothesis.sentence.opens_item or not sentence.opens_item
 
 
 def _gives_a_number(one: Assertion) -> bool:
@@ -189,6 +171,8 @@ def _stood(sentence: Sentence, outline: Outline) -> Iterator[Assertion]:
             or (denies(sentence.after) and mention is sentence.mentions[-1])
         ):
             one.standing, one.usable = "aim", False
+        if qualifies(words, following):
+            one.usable = False
         if last and re.search(r"\bor\b", words) and joined:
             one.usable = last.usable = False
         yield one
@@ -273,13 +257,7 @@ def _scoped(chains: list[Assertion], sentence: Sentence, size: int) -> list[Asse
             one.conditions = list(leading)
             if one.cue == "reason" and claims[:-1]:
                 one.start = sentence.start  # a reason that is given after its step
-    general = {
-        token.letter
-        for mention in sentence.mentions
-        if re.search(r"\b(?:all|any|every|each)\b[^,]{0,30}$", mention.before)
-        for token in mention.clause.sides[len(mention.clause.sides) == 3]
-        if token.kind == "name" and not token.below
-    }
+    general = sentence.quantified()
     for one in chains:
         one.general = general
     return chains

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal
 
+from pacverify.audit.documents.notation.tokens import Symbol
+
 Cue = Literal["define", "suppose", "case", "range", "where", "claim", "reason", "aim", ""]
 
 _WORDS: dict[Cue, str] = {
@@ -19,10 +21,10 @@ _WORDS: dict[Cue, str] = {
     "define": r"let(?:ting)?|defin\w+|denot\w+|put(?:ting)?|set(?:ting)?(?= *$)|writ(?:e|ing)|given by"
     r"|choos\w+"
     r"|tak(?:e|ing)(?= *$)|pick(?:ing)?|introduc\w+|notation|called",
-    "suppose": r"suppos\w+|assum\w+|fix(?:ed)?|consider|case|given",
+    "suppose": r"suppos\w+|assum(?:e[sd]?|ing)|fix(?:ed)?|consider|(?:assumptions?|case)(?! ?,)|given",
     "case": r"if|when(?:ever)?|provided|as (?:soon|long) as|under the condition",
     "range": r"for(?: all| any| every| each)?|any|every|all|each",
-    "where": r"where|with|here|such that|s\.t\.?|satisfying|at(?= *$)",
+    "where": r"where|with(?! (?:\w+ ){0,2}(?:probability|confidence))|here|such that|s\.t\.?|satisfying|at(?= *$)",
     "reason": r"since|because|as(?= *$)|us(?:e[sd]?|ing)|fact|recall\w*|by(?: (?:the )?(?:definition"
     r"|assumption|hypothesis))?"
     r"|from(?: the (?:definition|assumption))?|(?:states|says|tells us) that",
@@ -45,6 +47,17 @@ _DENIAL = re.compile(
 )
 _REJECTION = re.compile(
     r"\b(?:false|wrong\w*|incorrect\w*|mistake\w*|not (?:true|the case)|disprove|absurd|typo|misprint)\b"
+)
+_INEXACT = (
+    r"(?:in (?:distribution|law|expectation|probability|the limit)|on average|to (?:first|second|leading) order"
+    r"|up to (?:[\w-]+ ){0,3}?(?:constant|factor|term|sign|normali[sz]ation|scaling|order)s?|mod(?:ulo)?"
+    r"|approximately|roughly|asymptotically|heuristically|informally|ignoring|neglecting)\b"
+)
+_INEXACT_BEFORE, _INEXACT_AFTER = re.compile(rf"\b{_INEXACT}"), re.compile(rf"[ ,(]*(?:holds )?{_INEXACT}")
+_OVER_A_SIGN = re.compile(r"\W*(?:\\[a-z]+\W*)?(?:[dDLp?!]|law|dist\w*|st|cx)[\s}]*")
+_REASON_IN_WORDS = re.compile(
+    r"symmetr|independen|\bi\.?i\.?d\b|identically|exchangeab|orthogonal|idempotent|without loss"
+    r"|\b(?:since|as|because) § (?:is|are|has|have) (?!convex|concave|linear|increasing|positive|non)"
 )
 _RULES = {
     "jensen": r"jensen|convex|concav",
@@ -89,6 +102,21 @@ def denies(words: str) -> bool:
 def rejects(words: str) -> bool:
     """Unlike a plain "not", this reaches over a whole sentence."""
     return bool(_REJECTION.search(words))
+
+
+def qualifies(before: str, after: str) -> bool:
+    """Whether a relation is meant in another sense than between numbers: "up to constants", "in law"."""
+    return bool(_INEXACT_BEFORE.search(before) or _INEXACT_AFTER.match(after))
+
+
+def is_qualified(sign: Symbol) -> bool:
+    """An equality in law, or a sign with a question mark. The (d) of a list of reasons is neither."""
+    return bool(sign.below or sign.above or _OVER_A_SIGN.fullmatch(sign.note))
+
+
+def gives_a_reason_in_words(words: str) -> bool:
+    """Such a reason is no premise, so the step must seem to fail."""
+    return bool(_REASON_IN_WORDS.search(words))
 
 
 def named_rules(words: str) -> frozenset[str]:

@@ -10,8 +10,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pacverify.audit.documents.context.assertions import Assertion, is_label
+from pacverify.audit.documents.context.cues import is_qualified
+from pacverify.audit.documents.context.letters.quantities import (
+    heads,
+    is_asymptotic,
+    letters,
+    symbol,
+    symbols,
+)
 from pacverify.audit.documents.context.outline import Outline, Part, references
-from pacverify.audit.documents.context.quantities import heads, is_asymptotic, letters, symbol, symbols
 from pacverify.audit.documents.notation.clauses import COMPARISONS
 from pacverify.audit.documents.notation.tokens import Symbols
 from pacverify.audit.documents.notation.writing import RELATIONS, as_latex
@@ -81,6 +88,7 @@ def lines_of(assertion: Assertion) -> Iterator[StatedLine]:
     known = [frozenset(heads(side)) for side in sides]
     for index, sign in enumerate(clause.relations):
         relation = "=" if sign.value in (":=", "=:") else sign.value
+        relation = "" if is_qualified(sign) else relation
         whole = _through(whole, relation)
         pairs = [(index, relation)] + [(0, whole)] * (index > 0 and (index + 2 == len(sides) or whole == "="))
         for first, between in pairs:

@@ -26,6 +26,7 @@ _MARKUP = re.compile(
 )
 _CAPITAL = re.compile(r"[\s\u200b]*(?:\\noindent\s*)?[A-Z][a-z]")
 _SAYS_SOMETHING = re.compile(r"[=<>≤≥≠≈]|(?<!\\)(?<!\\p)[^\W\d_](?<!\\pm)")
+_FOR_ALL = re.compile(r"\b(?:all|any|every|each)\b[^,]{0,30}$")
 _STARTS_DISPLAY = ("$$", "\\[", "\\begin")
 _MAX_CLAUSES = 100  # in one sentence
 _MAX_FORMULA = 30_000  # characters
@@ -53,6 +54,16 @@ class Sentence:
     @cached_property
     def words(self) -> str:
         return f" {FORMULA} ".join([*(mention.before for mention in self.mentions), self.after])
+
+    def quantified(self, first: int = 0) -> set[str]:
+        """The letters after "for all", from that mention on."""
+        return {
+            token.letter
+            for mention in self.mentions[first:]
+            if _FOR_ALL.search(mention.before)
+            for token in mention.clause.sides[len(mention.clause.sides) == 3]
+            if token.kind == "name" and not token.below
+        }
 
 
 def plain_words(text: str) -> str:

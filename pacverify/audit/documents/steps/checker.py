@@ -9,9 +9,11 @@ from dataclasses import replace
 from pacverify.audit.documents.steps.claim_files import as_claim_entry
 from pacverify.audit.documents.steps.obligations import Branch, Obligation, Ruling
 from pacverify.audit.documents.steps.reading.parsing import spelt
-from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, pose
+from pacverify.audit.documents.steps.reading.problems import Posed, pose
 from pacverify.audit.documents.steps.reading.unfolding import Unfolded, unfold
 from pacverify.audit.documents.steps.search.attempts import Shown, Tried, as_scalar, guided, unexplained
+from pacverify.audit.documents.steps.search.chances import has_its_chance
+from pacverify.audit.documents.steps.search.conditions import against_the_text, unstated
 from pacverify.audit.documents.steps.search.guidance import Scout
 from pacverify.audit.documents.steps.search.near_misses import near_miss, written
 from pacverify.core.errors import InputError, shorten
@@ -64,10 +66,11 @@ def _rule_on(obligation: Obligation, branch: Branch) -> Ruling:
     posed = pose(obligation, branch)
     tried, unfolded, scout = _try(posed, obligation)
     if tried.shown:
-        return _follows(tried.shown)
+        return _follows(tried.shown, scout, obligation)
     for ambiguity, other in _other_readings(obligation, branch, posed):
-        if shown := _try(other, obligation)[0].shown:
-            return replace(_follows(shown), reading=ambiguity.value)
+        attempt, _, guide = _try(other, obligation)
+        if attempt.shown:
+            return replace(_follows(attempt.shown, guide, obligation), reading=ambiguity.value)
     if unfolded and (wrong := _wrong(obligation, scout, unfolded, tried)):
         return wrong
     query = near_miss(scout, obligation.hints, tried, unfolded) if obligation.may_query else None
@@ -124,15 +127,17 @@ def _other_readings(
             yield ambiguity, other
 
 
-def _follows(shown: Shown) -> Ruling:
-    return Ruling(
-        Verdict.FOLLOWS,
-        "",
-        tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0)),
-        shown.rules,
-        _conditions([*shown.granted, *(one.fact.link for one in shown.used if one.source == UNSTATED)]),
-        show_proof(shown.proof)[:_MAX_PROOF_LINES],
-    )
+def _follows(shown: Shown, scout: Scout, obligation: Obligation) -> Ruling:
+    used = tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0))
+    if doubtful := _conditions(list(against_the_text(shown, scout))):
+        return Ruling(Verdict.UNCHECKED, f"it follows if {', '.join(doubtful)}, which the text may not mean")
+    if not has_its_chance(obligation, used):
+        return Ruling(
+            Verdict.UNCHECKED,
+            "it follows from lines that may fail, but its own probability was not confirmed",
+        )
+    steps = show_proof(shown.proof)[:_MAX_PROOF_LINES]
+    return Ruling(Verdict.FOLLOWS, "", used, shown.rules, _conditions(unstated(shown)), steps)
 
 
 def _conditions(links: list[Link]) -> tuple[str, ...]:

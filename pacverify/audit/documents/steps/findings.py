@@ -34,7 +34,7 @@ def step_finding(manuscript: Manuscript, step: ListedStep, ruling: Ruling) -> Fi
         places = (
             f"line {one['line']}" + f" of {one['path']}" * (one["path"] != source.path) for one in premises
         )
-        message = _follows([*dict.fromkeys(places), *ruling.rules], ruling)
+        message = _follows([*dict.fromkeys(places), *ruling.rules], ruling) + _caveats(step, lines)
     premises += [{"kind": "rule", "text": rule} for rule in ruling.rules]
     premises += [{"kind": "condition", "text": condition} for condition in ruling.conditions]
     details: dict[str, Any] = {
@@ -65,6 +65,20 @@ def _follows(reasons: list[str], ruling: Ruling) -> str:
     if ruling.conditions:
         message += f"; not seen stated: {', '.join(ruling.conditions)}"
     return message
+
+
+def _caveats(step: ListedStep, lines: list[StatedLine]) -> str:
+    own, used = step.assertion, [line.assertion for line in lines if not line.defines]
+    may_fail = not own.stated and any(one.chances for one in used)
+    in_words = any(
+        (one.standing == "statement" and one.part is not own.part)
+        or (one.rests_on_words and not own.rests_on_words and one.standing == "claim")
+        for one in used
+    )
+    return (
+        "; only on the event on which those lines hold" * may_fail
+        + "; conditions given in words were not checked" * in_words
+    )
 
 
 def _premise(manuscript: Manuscript, line: StatedLine) -> dict[str, Any]:

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pacverify.audit.documents.context.assertions import Assertion, find_assertions
+from pacverify.audit.documents.context.cases import end_cases, is_case_in_words
 from pacverify.audit.documents.context.comments import read_comments
-from pacverify.audit.documents.context.cues import named_rules
+from pacverify.audit.documents.context.confidence import mark_chances
+from pacverify.audit.documents.context.cues import gives_a_reason_in_words, is_qualified, named_rules
+from pacverify.audit.documents.context.letters.declarations import Declarations
+from pacverify.audit.documents.context.letters.quantities import heads, is_asymptotic, letters
+from pacverify.audit.documents.context.letters.traits import Declared, Trait
+from pacverify.audit.documents.context.letters.usage import Usage
 from pacverify.audit.documents.context.outline import Outline
 from pacverify.audit.documents.context.premises import Premises, StatedLine
-from pacverify.audit.documents.context.quantities import heads, is_asymptotic, letters
-from pacverify.audit.documents.context.sentences import Prose, Sentence
-from pacverify.audit.documents.context.usage import Usage
+from pacverify.audit.documents.context.sentences import Prose, Sentence, plain_words
 from pacverify.audit.documents.notation.clauses import COMPARISONS, cut_clauses
 from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every, split
 from pacverify.audit.documents.notation.writing import as_latex
@@ -66,10 +70,13 @@ class Listing:
         self.outline = Outline(self.text, manuscript.macros, is_latex=is_latex)
         self.prose = Prose(self.text, is_latex=is_latex)
         self.assertions = find_assertions(self.prose.sentences, self.outline)
+        end_cases(self.prose.sentences, self.assertions)
+        mark_chances(self.prose.sentences, self.assertions)
         self.comments = read_comments(manuscript, self.outline)
         every_one = sorted([*self.assertions, *self.comments.assumed], key=lambda one: one.clause.start)
         self.premises = Premises(every_one, self.outline)
         self.usage = Usage(self.prose.sentences, self.assertions)
+        self.declarations = Declarations(self.prose.sentences, every_one)
         self._following = dict(pairwise(self.prose.sentences))
         self._starts = [one.clause.start for one in self.assertions]
 
@@ -94,9 +101,11 @@ class Listing:
         one, sides = step.assertion, step.sides
         around = self._reasons(one.sentence)
         cited = list(self.premises.cited(one, around))
-        step.lines = self.premises.for_step(one, sides, cited)
+        step.lines = [line for line in self.premises.for_step(one, sides, cited) if self._reaches(line, one)]
+        declared = self.declarations.of([*sides, *(side for line in step.lines for side in line.sides)], one)
         is_asserted = one.standing in ("claim", "statement", "definition") and one.usable
         may_query = is_asserted and one.part.kind not in ("figure", "code") and step.sign.value != "!="
+        may_query &= not (is_qualified(step.sign) or _is_explained(step, around, declared))
         wanted = letters(sides[0]) | letters(sides[1])
         reached = wanted.union(*(line.letters for line in step.lines))
         step.obligation = Obligation(
@@ -112,7 +121,24 @@ class Listing:
             self._universal(step),
             self.usage.laws(wanted),
             self.usage.matrices(reached),
+            declared,
+            one.stated,
+            tuple(sorted(_ranged(one))),
         )
+
+    def _reaches(self, line: StatedLine, step: Assertion) -> bool:
+        """What was said of one x, or on an event that depends on x, does not reach a new "for all x"."""
+        one = line.assertion
+        if one.sentence is step.sentence or line.defines:
+            return True
+        shared = step.general & line.letters
+        at_once = step.uniform if step.stated and step.chances else step.general
+        if one.chances and (shared & at_once) - one.uniform:
+            return False
+        is_own = not (one.inherited or one.is_comment) and one.standing != "statement"
+        if is_own and (_ranged(step) - one.general) & (line.heads[0] | line.heads[1]):
+            return False
+        return not self.declarations.particular(one, shared, step)
 
     def _lead_in(self, sentence: Sentence) -> str:
         """A rule is often named a sentence or two before it is used."""
@@ -128,15 +154,17 @@ class Listing:
         one = line.assertion
         guards, limits = self.premises.conditions(line, step)
         is_own = one.standing == "hypothesis" or (one.standing == "definition" and line.last == 1)
+        general = one.uniform if one.chances else one.general
         return Given(
             line.latex,
             line.defines,
             is_own or (one.standing == "statement" and is_cited),
-            one.is_sure,
-            tuple(sorted(one.general)) if one.standing != "hypothesis" or not line.is_range else (),
+            one.chances,
+            tuple(sorted(general)) if one.standing != "hypothesis" or not line.is_range else (),
             self.usage.telling_apart(line.sides[0]) if line.defines else (),
             tuple(guard.latex for guard in guards),
             tuple(limit.latex for limit in limits),
+            () if line.defines else tuple(sorted(self.declarations.particular(one, line.letters, step))),
         )
 
     def _excuses(self, step: ListedStep, wanted: set[str]) -> list[StatedLine]:
@@ -158,12 +186,31 @@ class Listing:
         is_alone = len(one.clause.relations) == 1 or all(sign.value == "=" for sign in one.clause.relations)
         if not (is_plain and is_alone and one.part.kind != "example") or self.usage.is_doubted(one.sentence):
             return ()
+        if any(self.declarations.was_described(letter, one) for letter in one.general):
+            return ()
         sets = (
             as_latex(other.clause.sides[-1])
             for other in one.conditions
             if other.clause.relations[0].value == "in"
         )
         return tuple(sorted(one.general)) if all(map(_OF_NUMBERS.match, sets)) else ()
+
+
+def _ranged(step: Assertion) -> set[str]:
+    """The letters to which its own sentence gives a range, after "for all"."""
+    return step.general & {
+        letter for one in step.conditions for side in one.clause.sides for letter in heads(side)
+    }
+
+
+def _is_explained(step: ListedStep, around: str, declared: Sequence[Declared]) -> bool:
+    """Whether words that are no premise may be why it holds."""
+    one, own = step.assertion, letters(step.sides[0]) | letters(step.sides[1])
+    return (
+        gives_a_reason_in_words(f"{one.sentence.words} {plain_words(around)}")
+        or (is_case_in_words(one.sentence) and one.standing == "claim")
+        or any(Trait.SPECIAL in name.traits and name.name.partition("_")[0] in own for name in declared)
+    )
 
 
 def _obstacle(step: ListedStep) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pacverify.audit.documents.context.assertions import Chance
+from pacverify.audit.documents.context.letters.traits import Declared
 from pacverify.core.findings import Step, Verdict
 
 
@@ -14,11 +16,12 @@ class Given(NamedTuple):
     text: str
     defines: bool = False  # it holds for all values of the parameters on its left
     is_granted: bool = True  # a definition, a hypothesis or a cited theorem, so the step may just repeat it
-    is_sure: bool = True  # it does not hold only with some probability
+    chances: frozenset[Chance] = frozenset()  # the events outside of which it may fail
     general: tuple[str, ...] = ()  # the letters after "for all"
     fixed: tuple[str, ...] = ()  # the letters that tell it from another definition of the same symbol
     guards: tuple[str, ...] = ()  # its own conditions, where they are not in force at the step
     limits: tuple[str, ...] = ()  # and where they are
+    particular: tuple[str, ...] = ()  # the letters in which it is not general
 
 
 class Branch(NamedTuple):
@@ -42,6 +45,9 @@ class Obligation:
     universal: tuple[str, ...] = ()  # the letters for all values of which it is said, with nothing unread
     laws: tuple[str, ...] = ()  # the letters that the document uses as distributions
     matrices: tuple[str, ...] = ()  # and as matrices
+    declared: tuple[Declared, ...] = ()
+    chance: Chance | None = None  # with which the step is said to hold
+    ranged: tuple[str, ...] = ()  # the letters that its sentence gives a whole range: "for all x > −1"
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
+from pacverify.audit.documents.context.letters.traits import Trait
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
-from pacverify.audit.documents.steps.reading.matrices import without_commuting
+from pacverify.audit.documents.steps.reading.arrays import in_traces, only_linear
+from pacverify.audit.documents.steps.reading.dependence import Dependence
+from pacverify.audit.documents.steps.reading.letters import Letters
 from pacverify.audit.documents.steps.reading.parsing import StepFormulas, spelt
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import ONE, ZERO
@@ -37,7 +40,7 @@ from pacverify.formulas.tree import (
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions
 from pacverify.symbolic.claims.meaning.names import named
-from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
+from pacverify.symbolic.claims.meaning.paper_conventions import with_hidden_dependence
 from pacverify.symbolic.claims.meaning.randomness import random_names, with_outcomes
 from pacverify.symbolic.claims.parts import ClaimPart, trees_of
 from pacverify.symbolic.claims.statement import General
@@ -64,12 +67,16 @@ class Posed:
     met: frozenset[Ambiguity]  # in the goal
     is_understood: bool  # no notation in the goal was left arbitrary, and no given was left out
     is_repeated: bool  # an earlier step has the same two sides
+    letters: Letters
+    ranged: frozenset[str]  # the variables whose whole range the step's sentence gives
 
 
 def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] = frozenset()) -> Posed:
     """Raises InputError if the step itself cannot be read. A given that cannot be is left out."""
     givens = [*obligation.givens, *map(Given, branch.conditions)]
-    texts = StepFormulas(branch[:2], [given.text for given in givens], obligation.factors, unusual)
+    functions = {one.name for one in obligation.declared if Trait.FUNCTION in one.traits}
+    factors = [letter for letter in obligation.factors if letter not in functions]
+    texts = StepFormulas(branch[:2], [given.text for given in givens], factors, unusual)
     sides = [texts.read(side, is_side=True) for side in branch[:2]]
     relation: Any = obligation.relation
     parts = [ClaimPart("claim", (sides[0].trees[0], sides[1].trees[0]), (relation,))]
@@ -89,8 +96,19 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
             if number >= len(obligation.givens):
                 raise
     parts.append(_densities(parts[0], obligation.laws))
-    apart = partial(without_commuting, matrices=set(map(spelt, obligation.matrices)))
-    claim, *rest, _ = (part.map(with_hidden_dependence).map(apart) for part in named(parts, texts.reading))
+    parts = named(parts, texts.reading)
+    letters = Letters(obligation.declared, texts.reading)
+    matrices = set(map(spelt, obligation.matrices)).union(*map(in_traces, trees_of(parts)))
+    linear = partial(
+        only_linear,
+        is_array=lambda node: (
+            letters.has(node, Trait.ARRAY) or (isinstance(node, Name) and node.name in matrices)
+        ),
+        is_set=lambda node: isinstance(node, Name) and letters.has(node, Trait.SET),
+    )
+    claim, *rest, _ = (
+        part.map(letters.with_own_constants).map(with_hidden_dependence).map(linear) for part in parts
+    )
     premises: list[Premise] = []
     assumed = Assumptions()
     for number, own, guards, limits in zip(kept, rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -101,22 +119,30 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
     roles = Roles.of(trees_of([claim, *rest]))
     assumed.relations = [Assumed(one.fact.link, 0) for one in premises]
     fixed = roles.laws | roles.sets
-    assumed.declared = dict.fromkeys(random_in_paper(claim.trees, trees_of(rest), fixed), True)
+    assumed.declared = dict.fromkeys(letters.random(claim.trees, trees_of(rest), fixed), True)
     random = random_names(claim.trees, assumed, fixed, Choices(), guess=False)
     goal = Link(claim.trees[0], relation, claim.trees[1])
     goal = goal.map(lambda side: _with_derivatives(side, premises, texts.reading))
-    goal, premises = _with_hidden_parameters(goal.map(lambda side: with_outcomes(side, random)), premises)
-    premises = [
-        _at_each_outcome(one, random, one.source < 0 or givens[one.source].is_sure) for one in premises
-    ]
+    goal = goal.map(lambda side: with_outcomes(side, random))
+    dependence = Dependence(goal, (one.fact.link for one in premises), [one.fact.link for one in premises if one.defines], letters)
+    goal = dependence.shown(goal)
+    for number, one in enumerate(premises):
+        is_sure = one.source < 0 or not givens[one.source].chances
+        one = one._replace(fact=dependence.in_fact(one.fact, is_general=is_sure))
+        premises[number] = _at_each_outcome(one, random, is_sure)
     repeated = [one for one in premises if _restates(goal, one)]
     return Posed(
         goal,
         tuple(one for one in premises if one not in repeated),
-        frozenset(assumed.integers | _counts(goal)),
+        frozenset(
+            assumed.integers
+            | {name for name in _counts(goal) if not letters.has(Name(name), Trait.FRACTIONAL)}
+        ),
         frozenset().union(*(side.reading.met for side in sides)),
         len(kept) == len(givens) and not (texts.reading.unread or any(side.reading.unread for side in sides)),
         bool(repeated),
+        letters,
+        frozenset(map(spelt, obligation.ranged)),
     )
 
 
@@ -159,34 +185,6 @@ def _bound_by(node: Expr) -> tuple[str, ...]:
     return node.variables if isinstance(node, Binder) else ()
 
 
-def _with_hidden_parameters(goal: Link, premises: list[Premise]) -> tuple[Link, list[Premise]]:
-    """After Θ(h) = ρ_S(h)/π(h), Θ depends on S too, and a mean over S reaches it."""
-    bound = {name for node in goal.nodes if isinstance(node, Binder) for name in node.variables} - {OUTCOME}
-    hidden: dict[tuple[str, int], tuple[str, ...]] = {}
-    for one in premises:
-        head, _, body = one.fact.link
-        loose = bound.intersection(free_names(body)).difference(free_names(head))
-        if one.defines and loose and isinstance(head, Name | Unknown) and head.name not in bound:
-            hidden.setdefault((head.name, len(children(head))), tuple(sorted(loose)))
-
-    def combine(node: Expr, parts: list[Expr]) -> Expr:
-        if isinstance(node, Name | Unknown) and (names := hidden.get((node.name, len(parts)))):
-            return Unknown(node.name, (*parts, *map(Name, names)), getattr(node, "indices", 0))
-        return with_children(node, parts)
-
-    def changed(one: Premise) -> Premise:
-        head = one.fact.link.left
-        names = hidden.get((getattr(head, "name", ""), len(children(head))), ()) if one.defines else ()
-        link = one.fact.link.map(lambda side: fold(side, combine))
-        return one._replace(fact=one.fact._replace(variables=_joined(one.fact.variables, names), link=link))
-
-    return (
-        (goal.map(lambda side: fold(side, combine)), list(map(changed, premises)))
-        if hidden
-        else (goal, premises)
-    )
-
-
 def _joined(names: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names + more))
 
@@ -210,9 +208,12 @@ def _parts(given: Given, texts: StepFormulas, bound: set[str]) -> list[ClaimPart
         places = {name for clause in clauses for node in walk(clause) for name in _places(node, reading)}
         said = set(map(spelt, given.general)) & set().union(*map(reading.mentioned, clauses))
         general = (
-            {name for name in places if name.rstrip("'") in bound} | said if given.is_sure else said & places
+            {name for name in places if name.rstrip("'") in bound} | said
+            if not given.chances
+            else said & places
         )
         general = {name for name in general if name in said or not _PARTICULAR.fullmatch(name)}
+        general -= set(map(spelt, given.particular))
         general &= set().union(*map(reading.mentioned, clauses))
     if general:
         clauses = tuple(Binder("forall", tuple(sorted(general)), clause) for clause in clauses)

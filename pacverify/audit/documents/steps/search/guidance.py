@@ -94,6 +94,11 @@ class Scout:
                     return None
         return True if count > 1 else None
 
+    def fails_by_definition(self, link: Link) -> bool:
+        """Whether it speaks of a defined quantity, and fails in a trial once that is written out."""
+        plan = Plan(_by_head(self._defining))
+        return bool(self.premises(plan, link)) and self.holds(link, plan) is False
+
     def is_tight(self, link: Link, plan: Plan) -> bool:
         """Whether the two sides are equal where the premises have no slack, and not as two indicators are."""
         for number in range(0, len(self.trials), len(_SLACK)):

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pacverify.audit.documents.notation.tokens import Symbol, every
+from pacverify.audit.documents.notation.tokens import Symbol, every, split
 
 _NAMED_OPERATORS = frozenset({"KL", "kl", "Var"})
 _ORDERS = frozenset(
     {"O", "o", "\\mathcal{O}", "\\tilde{O}", "\\tilde{\\mathcal{O}}", "\\mathrm{O}", "\\mathrm{o}"}
 )
+_MEANS = frozenset({"E", "Pr", "Var"})
+_BINDING = _MEANS | {"sum", "prod", "sup", "inf", "max", "min", "argmin", "argmax", "lim"}
 _CONSTANTS = frozenset({"e", "d", "\\infty"})
 
 
@@ -23,6 +25,27 @@ def letters(tokens: Sequence[Symbol]) -> set[str]:
 def heads(tokens: Sequence[Symbol]) -> set[str]:
     """The names that are neither subscripts nor the plain arguments of another."""
     return set(_heads(tokens))
+
+
+def free_letters(tokens: Sequence[Symbol]) -> set[str]:
+    """Those on which the value depends: not the i of a sum over i, nor what a bare mean averages."""
+    found: set[str] = set()
+    bound: set[str] = set()
+    is_averaged = False
+    for token in tokens:
+        if token.is_sign("+", "-"):
+            bound, is_averaged = set(), False
+        own = set[str]().union(*map(free_letters, (*token.parts, token.above)))
+        if token.kind == "operator" and token.value in _BINDING:
+            names, *rest = split(token.below, lambda one: one.kind == "relation")[0]
+            bound |= heads(names)
+            own.update(*map(free_letters, rest))
+            is_averaged |= token.value in _MEANS and not token.below
+        else:
+            own |= free_letters(token.below) | ({token.value} if token.kind == "name" else set())
+        found |= set() if is_averaged else own - bound - _CONSTANTS
+        is_averaged &= not token.is_group("(", "[")
+    return found
 
 
 def is_asymptotic(*sides: Sequence[Symbol]) -> bool:

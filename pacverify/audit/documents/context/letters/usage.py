@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from pacverify.audit.documents.context.assertions import Assertion
+from pacverify.audit.documents.context.cases import end_of_case, is_case_in_words
 from pacverify.audit.documents.context.cues import denies
 from pacverify.audit.documents.context.sentences import Sentence
 from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every
@@ -28,7 +30,7 @@ class Usage:
         self._functions: set[str] = set()
         self._laws: set[str] = set()
         self._matrices: set[str] = set()
-        self._shapes: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._shapes: dict[str, list[tuple[int, float, str]]] = defaultdict(list)
         self._doubted = {
             sentence.paragraph
             for sentence in sentences
@@ -41,8 +43,10 @@ class Usage:
             if one.standing == "definition" or one.introduces:
                 name = one.clause.sides[0]
                 self._spellings[_symbol(name)].add(_indices(name))
-        for sentence in sentences:
-            self._find_shapes(sentence)
+        for index, sentence in enumerate(sentences):
+            if re.search(_SHAPE, sentence.words) and not denies(sentence.words):
+                end, turns = end_of_case(sentences, index)
+                self._find_shapes(sentence, end if turns and is_case_in_words(sentence) else math.inf)
             self._matrices.update(_said_to_be_matrices(sentence))
 
     def _count(self, tokens: Symbols) -> None:
@@ -91,9 +95,7 @@ class Usage:
         """Whether its paragraph, or one beside it, denies something or sets a task."""
         return not self._doubted.isdisjoint(range(sentence.paragraph - 1, sentence.paragraph + 2))
 
-    def _find_shapes(self, sentence: Sentence) -> None:
-        if not re.search(_SHAPE, sentence.words) or denies(sentence.words):
-            return
+    def _find_shapes(self, sentence: Sentence, end: float) -> None:
         subject: Symbol | None = None
         for index, mention in enumerate(sentence.mentions):
             first = mention.clause.sides[0]
@@ -102,7 +104,7 @@ class Usage:
             following = next((later.before for later in sentence.mentions[index + 1 :]), sentence.after)
             said = _SHAPE_BEFORE.search(mention.before) or _SHAPE_AFTER.match(following)
             if said and subject and subject.kind == "name" and subject.is_plain:
-                self._shapes[subject.value].append((sentence.start, said[1]))
+                self._shapes[subject.value].append((sentence.start, end, said[1]))
 
     def shapes(self, step: Assertion, letters: Iterable[str]) -> frozenset[str]:
         """Such as "convex:f", from the last thing said of f in the step's own theorem, proof or section."""
@@ -110,8 +112,9 @@ class Usage:
         found = {
             letter.lstrip("\\"): shape
             for letter in letters
-            for offset, shape in self._shapes.get(letter, ())
-            if offset <= step.sentence.start and any(start <= offset + 1 < end for start, end in places)
+            for offset, until, shape in self._shapes.get(letter, ())
+            if offset <= step.sentence.start < until
+            and any(start <= offset + 1 < end for start, end in places)
         }
         return frozenset(f"{shape}:{letter}" for letter, shape in found.items())
 

@@ -1,0 +1,83 @@
+"""Where a case ends, and with it what was supposed and derived in it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+from pacverify.audit.documents.context.assertions import Assertion
+from pacverify.audit.documents.context.sentences import Sentence
+
+_STARTS_OVER = re.compile(
+    r"\b(?:otherwise|conversely|instead|other hand|other case|general case|case \w+|second case|in general"
+    r"|if not|complement|(?:without|drop\w*|remov\w+|relax\w*) (?:the|this|that|these) (?:assum|hypoth|condit)\w+)\b"
+)
+_REFUTED = re.compile(r"(?<!for )(?<!by )(?<!for a )(?<!towards a )(?<!sake of )\bcontradict|\babsurd")
+_IN_WORDS = re.compile(
+    r"\b(?:if|when|whenever|provided) (?!and only|we )(?:§ )?(?!then|and|we|for)[a-z]"
+    r"|\bin the [\w-]+ (?:case|setting|regime)|\bon (?:the|this|that) event"
+)
+_SUPPOSED = re.compile(r"\b(?:assume|suppose)(?: that)? (?:§ )?(?!that|then|and|we|for)[a-z]")
+_LOOK_AHEAD = 40  # sentences
+
+_Between = Callable[[int, int], Sequence[Assertion]]
+
+
+def is_case_in_words(sentence: Sentence) -> bool:
+    """As in "if f is convex", which no formula says."""
+    return bool(_IN_WORDS.search(sentence.words))
+
+
+def end_of_case(sentences: Sequence[Sentence], index: int) -> tuple[int, bool]:
+    """For one that a sentence opens in words: where it ends, and whether the text then turns to another."""
+    opening = sentences[index]
+    later = sentences[index + 1 : index + _LOOK_AHEAD]
+    for one in later:
+        if is_case_in_words(opening) and one.paragraph != opening.paragraph and not _turns(one):
+            return one.start, False
+        if _turns(one) or (is_case_in_words(opening) and is_case_in_words(one)):
+            return one.start, True
+    return (later or [opening])[-1].end, False
+
+
+def _turns(sentence: Sentence) -> bool:
+    return bool(_STARTS_OVER.search(sentence.words))
+
+
+def end_cases(sentences: Sequence[Sentence], assertions: Sequence[Assertion]) -> None:
+    places = [one.sentence.start for one in assertions]
+
+    def between(start: int, end: int) -> Sequence[Assertion]:
+        return assertions[bisect_left(places, start) : bisect_left(places, end)]
+
+    supposed: list[Assertion] = []  # those that hold until another case begins
+    for index, sentence in enumerate(sentences):
+        if sentence.opens_item or _turns(sentence):
+            supposed = _ended(supposed, sentence, sentence.start, between)
+        own = between(sentence.start, sentence.end)
+        supposed += [one for one in own if one.standing == "hypothesis" and one.end > sentence.end]
+        if _REFUTED.search(sentence.words):
+            supposed = _ended(supposed, sentence, sentence.end, between)
+        if is_case_in_words(sentence) or _SUPPOSED.search(sentence.words):
+            end, turns = end_of_case(sentences, index)
+            for one in between(sentence.start, end):
+                one.rests_on_words = True
+                if one.standing == "claim" and (turns or (one in own and is_case_in_words(sentence))):
+                    one.end = min(one.end, end)
+
+
+def _ended(supposed: list[Assertion], sentence: Sentence, end: int, between: _Between) -> list[Assertion]:
+    """Those that are left."""
+    ended = [one for one in supposed if one.end > end and _is_case(one, sentence)]
+    derived = between(ended[0].sentence.start, end) if ended else ()
+    for one in [*ended, *(one for one in derived if one.standing in ("claim", "statement"))]:
+        one.end, one.inherited = min(one.end, end), False
+    return [one for one in supposed if one.end > end]
+
+
+def _is_case(hypothesis: Assertion, sentence: Sentence) -> bool:
+    """Whether a new item or case ends it. The range of a letter outlasts them."""
+    if hypothesis.cue in ("define", "range", "where") or hypothesis.part.kind == "definition":
+        return False
+    return hypothesis.part.kind != "statement" or hypothesis.sentence.opens_item or not sentence.opens_item
