@@ -22,7 +22,7 @@ _ANOTHER_CASE = re.compile(r"(?:\b(?:and|but|while|whereas|or)|[,:]) *(?:if|when
 _INTRODUCES = re.compile(r"\b(?:is|are|as|be|by|reads)\W*$")
 
 
-class Chance(NamedTuple):
+class LikelyEvent(NamedTuple):
     """An event, known by the place of its sentence."""
 
     place: int
@@ -47,8 +47,8 @@ class Assertion:
     general: set[str] = field(default_factory=set)  # the letters after "for all"
     conditions: list[Assertion] = field(default_factory=list)  # the hypotheses of its own sentence
     rests_on_words: bool = False  # it stands in a case that only words describe
-    stated: Chance | None = None  # the probability with which its own sentence says it
-    chances: frozenset[Chance] = frozenset()  # the events outside of which it may fail
+    stated: LikelyEvent | None = None  # the probability with which its own sentence says it
+    chances: frozenset[LikelyEvent] = frozenset()  # the events outside of which it may fail
     uniform: set[str] = field(default_factory=set)  # the letters for all of which it holds on those at once
 
     @property

@@ -11,7 +11,8 @@ from pacverify.audit.documents.context.sentences import Sentence
 
 _STARTS_OVER = re.compile(
     r"\b(?:otherwise|conversely|instead|other hand|other case|general case|case \w+|second case|in general"
-    r"|if not|complement|(?:without|drop\w*|remov\w+|relax\w*) (?:the|this|that|these) (?:assum|hypoth|condit)\w+)\b"
+    r"|if not|complement"
+    r"|(?:without|drop\w*|remov\w+|relax\w*) (?:the|this|that|these) (?:assum|hypoth|condit)\w+)\b"
 )
 _REFUTED = re.compile(r"(?<!for )(?<!by )(?<!for a )(?<!towards a )(?<!sake of )\bcontradict|\babsurd")
 _IN_WORDS = re.compile(

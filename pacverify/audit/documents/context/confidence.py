@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from pacverify.audit.documents.context.assertions import Assertion, Chance
+from pacverify.audit.documents.context.assertions import Assertion, LikelyEvent
 from pacverify.audit.documents.context.letters.quantities import heads
 from pacverify.audit.documents.context.sentences import FORMULA, Sentence
 from pacverify.audit.documents.notation.writing import as_latex
@@ -23,18 +23,18 @@ _AT_ONCE = re.compile(r"simultaneous|uniformly|at once")
 _LOOK_BACK = 20  # lines
 
 
-def stated_chance(sentence: Sentence) -> Chance | None:
+def stated_chance(sentence: Sentence) -> LikelyEvent | None:
     if _SURELY.search(sentence.words) and not _LIKELY.search(_SURELY.sub("", sentence.words)):
-        return Chance(sentence.start, "0")
+        return LikelyEvent(sentence.start, "0")
     if _NO_FIGURE.search(sentence.words) and not re.search(r"at least|1 ?-", sentence.words):
-        return Chance(sentence.start, None)
+        return LikelyEvent(sentence.start, None)
     if (first := _phrase(sentence)) is None:
         return None
     for mention in sentence.mentions[first : first + 2]:
         latex = as_latex(mention.clause.sides[-1])
         if latex.startswith("1 - "):
-            return Chance(sentence.start, f"1 - ( {latex} )")
-    return Chance(sentence.start, "")
+            return LikelyEvent(sentence.start, f"1 - ( {latex} )")
+    return LikelyEvent(sentence.start, "")
 
 
 def _phrase(sentence: Sentence) -> int | None:
@@ -47,7 +47,7 @@ def mark_chances(sentences: Sequence[Sentence], assertions: Sequence[Assertion])
     """What is derived from a line that may fail may fail too, though the text seldom says so again."""
     own = {sentence: list(group) for sentence, group in groupby(assertions, lambda one: one.sentence)}
     unsure: list[Assertion] = []
-    announced: Chance | None = None  # by "with probability 1 − δ, the following hold."
+    announced: LikelyEvent | None = None  # by "with probability 1 − δ, the following hold."
     part = None
     for sentence in sentences:
         chance, lines = stated_chance(sentence), own.get(sentence, [])

@@ -24,7 +24,8 @@ _WORDS: dict[Cue, str] = {
     "suppose": r"suppos\w+|assum(?:e[sd]?|ing)|fix(?:ed)?|consider|(?:assumptions?|case)(?! ?,)|given",
     "case": r"if|when(?:ever)?|provided|as (?:soon|long) as|under the condition",
     "range": r"for(?: all| any| every| each)?|any|every|all|each",
-    "where": r"where|with(?! (?:\w+ ){0,2}(?:probability|confidence))|here|such that|s\.t\.?|satisfying|at(?= *$)",
+    "where": r"where|with(?! (?:\w+ ){0,2}(?:probability|confidence))|here"
+    r"|such that|s\.t\.?|satisfying|at(?= *$)",
     "reason": r"since|because|as(?= *$)|us(?:e[sd]?|ing)|fact|recall\w*|by(?: (?:the )?(?:definition"
     r"|assumption|hypothesis))?"
     r"|from(?: the (?:definition|assumption))?|(?:states|says|tells us) that",
@@ -49,7 +50,8 @@ _REJECTION = re.compile(
     r"\b(?:false|wrong\w*|incorrect\w*|mistake\w*|not (?:true|the case)|disprove|absurd|typo|misprint)\b"
 )
 _INEXACT = (
-    r"(?:in (?:distribution|law|expectation|probability|the limit)|on average|to (?:first|second|leading) order"
+    r"(?:in (?:distribution|law|expectation|probability|the limit)|on average"
+    r"|to (?:first|second|leading) order"
     r"|up to (?:[\w-]+ ){0,3}?(?:constant|factor|term|sign|normali[sz]ation|scaling|order)s?|mod(?:ulo)?"
     r"|approximately|roughly|asymptotically|heuristically|informally|ignoring|neglecting)\b"
 )

@@ -9,9 +9,16 @@ from dataclasses import replace
 from pacverify.audit.documents.steps.claim_files import as_claim_entry
 from pacverify.audit.documents.steps.obligations import Branch, Obligation, Ruling
 from pacverify.audit.documents.steps.reading.parsing import spelt
-from pacverify.audit.documents.steps.reading.problems import Posed, pose
+from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, Premise, pose
 from pacverify.audit.documents.steps.reading.unfolding import Unfolded, unfold
-from pacverify.audit.documents.steps.search.attempts import Shown, Tried, as_scalar, guided, unexplained
+from pacverify.audit.documents.steps.search.attempts import (
+    Shown,
+    Tried,
+    as_scalar,
+    by_engine,
+    guided,
+    unexplained,
+)
 from pacverify.audit.documents.steps.search.chances import has_its_chance
 from pacverify.audit.documents.steps.search.conditions import against_the_text, unstated
 from pacverify.audit.documents.steps.search.guidance import Scout
@@ -23,6 +30,7 @@ from pacverify.formulas.latex.readings import Ambiguity
 from pacverify.formulas.random_terms import OPAQUE
 from pacverify.formulas.tree import Binary, Binder, Call, Link, free_names, nameless
 from pacverify.formulas.unparse import unparse
+from pacverify.symbolic.claims.statement import General
 from pacverify.symbolic.proof.showing import show_proof
 
 _SCOPES = (
@@ -66,11 +74,11 @@ def _rule_on(obligation: Obligation, branch: Branch) -> Ruling:
     posed = pose(obligation, branch)
     tried, unfolded, scout = _try(posed, obligation)
     if tried.shown:
-        return _follows(tried.shown, scout, obligation)
+        return _follows(tried.shown, scout, obligation, branch)
     for ambiguity, other in _other_readings(obligation, branch, posed):
         attempt, _, guide = _try(other, obligation)
         if attempt.shown:
-            return replace(_follows(attempt.shown, guide, obligation), reading=ambiguity.value)
+            return replace(_follows(attempt.shown, guide, obligation, branch), reading=ambiguity.value)
     if unfolded and (wrong := _wrong(obligation, scout, unfolded, tried)):
         return wrong
     query = near_miss(scout, obligation.hints, tried, unfolded) if obligation.may_query else None
@@ -127,15 +135,26 @@ def _other_readings(
             yield ambiguity, other
 
 
-def _follows(shown: Shown, scout: Scout, obligation: Obligation) -> Ruling:
+def _follows(shown: Shown, scout: Scout, obligation: Obligation, branch: Branch) -> Ruling:
+    if doubtful := against_the_text(shown, scout):
+        # A divisor is granted to be positive, where nonzero may do.
+        nonzero = (Premise(General((), link._replace(relation="!=")), UNSTATED) for link in doubtful)
+        premises = [*shown.used, *nonzero]
+        other = by_engine(
+            scout.posed.goal,
+            [one for one in premises if one.fact.link not in doubtful],
+            scout.posed,
+            obligation.hints,
+            1,
+        ).shown
+        if not other or against_the_text(other, scout):
+            reason = f"it follows if {', '.join(_conditions(doubtful))}, which the text may not mean"
+            return Ruling(Verdict.UNCHECKED, reason, claim=as_claim_entry(obligation, branch))
+        shown = other
     used = tuple(dict.fromkeys(one.source for one in shown.used if one.source >= 0))
-    if doubtful := _conditions(list(against_the_text(shown, scout))):
-        return Ruling(Verdict.UNCHECKED, f"it follows if {', '.join(doubtful)}, which the text may not mean")
     if not has_its_chance(obligation, used):
-        return Ruling(
-            Verdict.UNCHECKED,
-            "it follows from lines that may fail, but its own probability was not confirmed",
-        )
+        reason = "it follows from lines that may fail, but its own probability was not confirmed"
+        return Ruling(Verdict.UNCHECKED, reason, claim=as_claim_entry(obligation, branch))
     steps = show_proof(shown.proof)[:_MAX_PROOF_LINES]
     return Ruling(Verdict.FOLLOWS, "", used, shown.rules, _conditions(unstated(shown)), steps)
 

@@ -120,7 +120,7 @@ class Listing:
             as_latex(one.clause.sides[0]) if step.index else "",
             self._universal(step),
             self.usage.laws(wanted),
-            self.usage.matrices(reached),
+            self.usage.matrices(wanted),
             declared,
             one.stated,
             tuple(sorted(_ranged(one))),

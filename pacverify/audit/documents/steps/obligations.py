@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pacverify.audit.documents.context.assertions import Chance
+from pacverify.audit.documents.context.assertions import LikelyEvent
 from pacverify.audit.documents.context.letters.traits import Declared
 from pacverify.core.findings import Step, Verdict
 
@@ -16,7 +16,7 @@ class Given(NamedTuple):
     text: str
     defines: bool = False  # it holds for all values of the parameters on its left
     is_granted: bool = True  # a definition, a hypothesis or a cited theorem, so the step may just repeat it
-    chances: frozenset[Chance] = frozenset()  # the events outside of which it may fail
+    chances: frozenset[LikelyEvent] = frozenset()  # the events outside of which it may fail
     general: tuple[str, ...] = ()  # the letters after "for all"
     fixed: tuple[str, ...] = ()  # the letters that tell it from another definition of the same symbol
     guards: tuple[str, ...] = ()  # its own conditions, where they are not in force at the step
@@ -46,7 +46,7 @@ class Obligation:
     laws: tuple[str, ...] = ()  # the letters that the document uses as distributions
     matrices: tuple[str, ...] = ()  # and as matrices
     declared: tuple[Declared, ...] = ()
-    chance: Chance | None = None  # with which the step is said to hold
+    chance: LikelyEvent | None = None  # with which the step is said to hold
     ranged: tuple[str, ...] = ()  # the letters that its sentence gives a whole range: "for all x > −1"
 
 

@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeVar
 
 from pacverify.audit.documents.context.assertions import Assertion, is_label
 from pacverify.audit.documents.context.letters.descriptions import Description, descriptions
-from pacverify.audit.documents.context.letters.quantities import free_letters, heads, letters
+from pacverify.audit.documents.context.letters.quantities import free_letters, heads, is_asymptotic, letters
 from pacverify.audit.documents.context.letters.traits import Declared, Trait
+from pacverify.audit.documents.context.outline import Part
 from pacverify.audit.documents.context.sentences import Sentence
 from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every
 from pacverify.audit.documents.notation.writing import as_latex
@@ -21,6 +22,10 @@ _LOOK_BACK = 30  # sentences about one letter
 _MAX_SOURCES = 40
 # A posterior is still one in a later "for all Q".
 _LASTING = frozenset({Trait.RANDOM, Trait.OF_THE_SAMPLE})
+
+_LOCAL = frozenset({Trait.WITNESS, Trait.SPECIAL, Trait.CONSTANT})  # they end with their proof or section
+_NOT_OF_MEMBERS = frozenset({Trait.ARRAY, Trait.SET})  # the x₁ of a vector x is a number
+_NOT_OF_WHOLES = frozenset({Trait.DESCRIBED, Trait.RANGED, Trait.CONSTANT})  # e is not described with e_D
 
 _Entry = TypeVar("_Entry")
 
@@ -43,7 +48,12 @@ class Declarations:
         for line in assertions:
             name, body = line.clause.sides[:2]
             is_naming = line.standing in ("definition", "hypothesis") or line.introduces
-            if is_naming and line.clause.relations[0].value in ("=", ":=") and is_label(name):
+            if (
+                is_naming
+                and line.clause.relations[0].value in ("=", ":=")
+                and is_label(name)
+                and not is_asymptotic(body)
+            ):
                 formula = _Formula(line, _spelling(name[0]), frozenset(free_letters(body) - letters(name)))
                 self._formulas[name[0].value].append((line.sentence.start, formula))
 
@@ -58,7 +68,10 @@ class Declarations:
         return {
             letter
             for letter in wanted
-            if any(Trait.WITNESS in one.traits for one in self._current(letter, line))
+            if (
+                letter not in line.general
+                and any(Trait.WITNESS in one.traits for one in self._current(letter, line))
+            )
             or self._is_narrower(letter, line, step)
         }
 
@@ -90,14 +103,20 @@ class Declarations:
         """The latest first, back to the sentence that introduces the letter."""
         entries = list(_near_with_places(self._described[letter], step))
         start = next((offset for offset, one in entries if one.is_new), 0)
-        return (one for offset, one in entries if offset >= start)
+        own = [(part.start, part.end) for part in (*_enclosing(step), *_theorems(step))]
+        is_placed = False
+        for offset, one in entries:
+            # A later range replaces an earlier one.
+            if offset >= start and not (is_placed and one.within):
+                is_own = any(first <= offset + 1 < end for first, end in own)
+                yield one if is_own else one._replace(traits=one.traits - _LOCAL)
+            is_placed |= bool(one.within)
 
     def _declared(self, spelling: str, name: Symbol, step: Assertion) -> Declared:
         traits = set[Trait]()
         for one in self._current(name.value, step):
-            # The x₁ of a vector x is a number.
-            is_part = bool(name.below) and not one.name.below
-            traits |= one.traits - ({Trait.ARRAY, Trait.SET} if is_part else set())
+            is_member, is_whole = name.below and not one.name.below, one.name.below and not name.below
+            traits |= one.traits - (_NOT_OF_MEMBERS if is_member else _NOT_OF_WHOLES if is_whole else set())
         formula = self._formula(name.value, spelling, step)
         if formula:
             traits.add(Trait.DEFINED)
@@ -135,12 +154,16 @@ def _spelling(name: Symbol) -> str:
     return as_latex([name if is_starred else replace(name, above=())])
 
 
-def _theorems(step: Assertion) -> list[object]:
+def _enclosing(step: Assertion) -> list[Part]:
+    return [part for part in step.part.and_outer() if part is step.part or part.kind != "section"]
+
+
+def _theorems(step: Assertion) -> list[Part]:
     return [statement for part in step.part.and_outer() for statement in part.proves[:1]]
 
 
 def _near_with_places(entries: list[tuple[int, _Entry]], step: Assertion) -> Iterator[tuple[int, _Entry]]:
-    """The latest first: those in the step's own proof, in the theorem that it proves, and on the last pages."""
+    """The latest first: those in the step's proof, in the theorem that it proves, and on the last pages."""
 
     def between(start: int, end: int) -> list[tuple[int, _Entry]]:
         first, last = (

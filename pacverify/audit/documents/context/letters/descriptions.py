@@ -15,10 +15,12 @@ from pacverify.audit.documents.notation.writing import as_latex
 
 # The words of the letter's own noun phrase.
 _NOUNS = {
-    Trait.RANDOM: r"(?<!non-)random|rademacher|gaussian|bernoulli|noise|stopping time|martingale|drawn|sampled",
+    Trait.RANDOM: r"(?<!non-)random|rademacher|gaussian|bernoulli|noise|stopping time|martingale"
+    r"|drawn|sampled",
     Trait.CONSTANT: r"constant|deterministic|fixed|non-?random|number|integer|parameter|scalar",
     Trait.OF_THE_SAMPLE: r"posterior|empirical|(?:data|sample).dependent|learn(?:ed|t)|trained|estimator",
-    Trait.WITNESS: r"some|(?:min|max|opt)imi[sz]er|optimal|best|worst|(?:small|larg|clos|near)est|many|particular",
+    Trait.WITNESS: r"some|(?:min|max|opt)imi[sz]er|optimal|best|worst|(?:small|larg|clos|near)est|many"
+    r"|particular",
     Trait.SIGNED: r"real|real-valued|(?<!non-)(?<!non )negative|non-?positive|signed|cent(?:e?red)|zero.mean"
     r"|mean.zero|rademacher|gaussian|normal|noise",
     Trait.FRACTIONAL: r"real",
@@ -26,7 +28,7 @@ _NOUNS = {
     r"|unbiased|projection",
     Trait.FUNCTION: r"function|map|mapping|functional",
     Trait.ARRAY: r"vector|matri(?:x|ce)|operator|tensor|complex|(?:semi-?)?definite|hermitian|quaternion",
-    Trait.SET: r"(?:sub)?(?:set|space)",
+    Trait.SET: r"(?<=\w )(?<!now )(?<!then )(?<!can )(?<!and )set|sets|subset|subspace",
 }
 _PATTERNS = {trait: re.compile(rf"\b(?:{words})s?\b") for trait, words in _NOUNS.items()}
 _IS_POSITIVE = re.compile(r"\bpositive|non.?negative")
@@ -42,12 +44,13 @@ _PREDICATE = re.compile(
 )
 _JOINED = re.compile(r",?(?: ?and)?")
 _DEPENDS = re.compile(
-    r"[^,.]{0,50}?\b(?:depend\w* (?:up)?on|function of|(?:chosen|learn\w+|computed|selected|tuned|fitted|trained"
-    r"|built) (?:on|from|using|after seeing))\b(?P<on>[^,.]{0,40})"
+    r"[^,.]{0,50}?\b(?:depend\w* (?:up)?on|function of|(?:chosen|learn\w+|computed|selected|tuned"
+    r"|fitted|trained|built) (?:on|from|using|after seeing))\b(?P<on>[^,.]{0,40})"
 )
 _EXISTS = re.compile(rf"(?:there (?:exists?|is|are)|choose|pick|select|find)\b(?:(?!{_LINKS}).)*$")
 _SUCH_THAT = re.compile(r"(?:be )?(?:such that|so that|satisfy|for which|that (?:min|max)imi|attain|achiev)")
 _QUANTIFIED = re.compile(r"\b(?:all|any|every|each|arbitrary)\b")
+_ARBITRARY = re.compile(r"\b(?:all|any|every|each|arbitrary|fix)(?: [\w-]+){0,2}$")
 _MAY_BE_NEGATIVE = re.compile(
     r"(?:[(\[] |\\\{ )?(?:-|\\pm)|\\mathbb\{[RZ]\}(?![_^]\{(?:\* )?[+>]|_|\^\{\*\}_)"
 )
@@ -81,10 +84,16 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
                 traits.add(Trait.OF_THE_SAMPLE)
             if depends.end() == len(after):
                 sources = _listed(later)
-        is_new = last_cue(before) in ("define", "range") or after.startswith("be ")
+        if mention.clause.sides[0][-1].is_group("("):
+            traits -= {Trait.RANDOM, Trait.WITNESS, Trait.SET}  # said of one value, as f(X)
+        is_new = (
+            last_cue(before) in ("define", "range")
+            or after.startswith("be ")
+            or bool(_ARBITRARY.search(before))
+        )
         relation = [sign.value for sign in mention.clause.relations[:1]]
         within = as_latex(mention.clause.sides[1]) if relation in (["in"], ["subset"], ["subseteq"]) else ""
-        if traits or sources or within or _QUANTIFIED.search(before):
+        if traits or sources or within or is_new:
             for name in names:
                 yield Description(name, frozenset(traits), frozenset(sources), within, is_new)
 
@@ -92,6 +101,8 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
 def _subjects(mention: Mention) -> list[Symbol]:
     """The letters of "x, y > 0", "0 < r < 1" or "f(x)"."""
     sides = mention.clause.sides
+    if not sides[0] or any(sign.value in ("to", "mapsto") for sign in mention.clause.relations):
+        return []
     is_between = len(sides) == 3 and all(sign.value[0] in "<>" for sign in mention.clause.relations)
     side = sides[is_between]
     if len(side) == 2 and side[1].is_group("("):
@@ -124,8 +135,8 @@ def _listed(mentions: Sequence[Mention]) -> set[str]:
 def _in_words(before: str, after: str) -> set[Trait]:
     predicate = _PREDICATE.match(after)
     rest = after[predicate.end() :] if predicate else ""
-    phrases = [_LINK.split(before)[-1].strip(), _LINK.split(rest)[0].strip()]
-    words = " ".join(phrase for phrase in phrases if not _MEASURES.search(phrase) or "posterior" in phrase)
+    phrases = [_LINK.split(before)[-1].strip(), f"a {_LINK.split(rest)[0].strip()}"]
+    words = ", ".join(phrase for phrase in phrases if not _MEASURES.search(phrase) or "posterior" in phrase)
     traits = {trait for trait, pattern in _PATTERNS.items() if pattern.search(words)}
     if predicate and re.search(r"mean (?:zero|0)|zero mean", after):
         traits |= {Trait.SIGNED, Trait.SPECIAL}
@@ -156,8 +167,8 @@ def _in_symbols(mention: Mention, following: Sequence[Mention]) -> set[Trait]:
         return {Trait.ARRAY}
     ends = (sides[0], sides[2]) if len(sides) == 3 else sides[1:2]
     if signs[0][0] in "<>" and not any(map(free_letters, ends)):
-        is_signed = any(as_latex(end).startswith("-") for end in ends)
-        return {Trait.RANGED, Trait.SIGNED} if is_signed else {Trait.RANGED}
+        is_below_zero = any(as_latex(end).startswith("-") for end in ends)
+        return {Trait.RANGED, Trait.SIGNED} if is_below_zero else {Trait.RANGED}
     return set()
 
 

@@ -41,6 +41,8 @@ def free_letters(tokens: Sequence[Symbol]) -> set[str]:
             bound |= heads(names)
             own.update(*map(free_letters, rest))
             is_averaged |= token.value in _MEANS and not token.below
+        elif token.kind == "group" and any(one.kind == "relation" for one in token.below):
+            own -= heads(token.below[:1])  # {x_i} for i = 1 to n
         else:
             own |= free_letters(token.below) | ({token.value} if token.kind == "name" else set())
         found |= set() if is_averaged else own - bound - _CONSTANTS

@@ -1,4 +1,4 @@
-"""The prover takes every letter for a real number. Of vectors and matrices it may see only sums and multiples."""
+"""The prover takes letters for real numbers, so it may see only sums and multiples of vectors."""
 
 from collections.abc import Callable
 

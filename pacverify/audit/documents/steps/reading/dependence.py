@@ -1,4 +1,4 @@
-"""A name may depend on a variable that it does not show, and a mean or a sum over that variable reaches it."""
+"""A name may depend on a variable that it does not show, and a mean over that variable then reaches it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,9 @@ _Shape = tuple[str, int]  # a name, and how many arguments it shows
 class Dependence:
     """After Θ(h) = ρ_S(h)/π(h), Θ depends on S too. So does a posterior."""
 
-    def __init__(self, goal: Link, facts: Iterable[Link], definitions: Sequence[Link], letters: Letters) -> None:
+    def __init__(
+        self, goal: Link, facts: Iterable[Link], definitions: Sequence[Link], letters: Letters
+    ) -> None:
         binders = [node for node in goal.nodes if isinstance(node, Binder)]
         bound = {name for node in binders for name in node.variables} - {OUTCOME}
         samples = {name for node in binders if node.kind in ("E", "Var") for name in _samples(node)}

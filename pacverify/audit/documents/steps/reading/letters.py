@@ -14,6 +14,7 @@ from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper
 from pacverify.symbolic.claims.meaning.randomness import functions_in, is_capital, quantities_in
 
 _ALWAYS_RANDOM = re.compile(r"[XYZ](?:_(?!cal|bb).*)?'*")
+_PARAMETERS = ("lambda", "delta", "t")  # random only where the text says so
 _SUPERSCRIPT = re.compile(r"_up[^_]*")
 
 
@@ -75,7 +76,8 @@ class Letters:
             is_constant = self.has(nodes[name], Trait.CONSTANT, Trait.DEFINED) or (
                 self.has(nodes[name], Trait.RANGED) and not is_capital(name)
             )
-            if not is_constant and (name not in outside or _ALWAYS_RANDOM.fullmatch(name)):
+            is_likely = name not in (*outside, *_PARAMETERS) or _ALWAYS_RANDOM.fullmatch(name)
+            if is_likely and not is_constant:
                 random[name] = None
         for name, node in nodes.items():
             sources = self.sources(node)

@@ -98,7 +98,9 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
     parts.append(_densities(parts[0], obligation.laws))
     parts = named(parts, texts.reading)
     letters = Letters(obligation.declared, texts.reading)
-    matrices = set(map(spelt, obligation.matrices)).union(*map(in_traces, trees_of(parts)))
+    # A letter that is a matrix somewhere in the document may be a number here, but hardly two.
+    matrices = set(map(spelt, obligation.matrices)) if obligation.matrices[1:] else set()
+    matrices.update(*map(in_traces, trees_of(parts)))
     linear = partial(
         only_linear,
         is_array=lambda node: (
@@ -124,7 +126,9 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
     goal = Link(claim.trees[0], relation, claim.trees[1])
     goal = goal.map(lambda side: _with_derivatives(side, premises, texts.reading))
     goal = goal.map(lambda side: with_outcomes(side, random))
-    dependence = Dependence(goal, (one.fact.link for one in premises), [one.fact.link for one in premises if one.defines], letters)
+    dependence = Dependence(
+        goal, (one.fact.link for one in premises), [one.fact.link for one in premises if one.defines], letters
+    )
     goal = dependence.shown(goal)
     for number, one in enumerate(premises):
         is_sure = one.source < 0 or not givens[one.source].chances

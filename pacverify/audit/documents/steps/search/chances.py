@@ -1,4 +1,4 @@
-"""Whether a step holds with the probability that it states, by the union bound over the events that it uses."""
+"""Whether a step holds with the probability that it states, by the union bound over its premises' events."""
 
 from __future__ import annotations
 

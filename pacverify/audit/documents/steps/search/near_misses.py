@@ -135,7 +135,7 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
         if not (tried.shown or number or edit.is_bold) and is_sharp:
             tried = at_length(scout, edit.link, plan, hints)
         shown = tried.shown
-        if shown and ((seems_true and not shown.rules) or any(against_the_text(shown, scout))):
+        if shown and ((seems_true and not shown.rules) or against_the_text(shown, scout)):
             return None
         slack = _NAMED_SLACK if hints and not (plan.uses or unexplained(goal, premises)) else 0
         if shown and (shown.rules or edit.is_reversal or scout.slack(edit.link, plan) <= slack):
