@@ -46,12 +46,13 @@ _SCOPES = (
 _WORST_FIRST = (Verdict.WRONG, Verdict.QUERY, Verdict.UNCHECKED, Verdict.FOLLOWS)
 _BARE_LOG = re.compile(r"\\log(?![_a-z])")
 _MAX_PROOF_LINES = 60
+_NO_PROOF = "no proof was found from the lines in scope"
 
 
 def rule_on(obligation: Obligation) -> Ruling:
     """Each row of a `cases` must follow."""
     try:
-        rulings = [_rule_on(obligation, branch) for branch in obligation.branches]
+        rulings = [_in_both_readings(obligation, branch) for branch in obligation.branches]
     except InputError as error:
         return Ruling(Verdict.UNCHECKED, f"not read: {getattr(error, 'cause', error)}")
     except RecursionError:
@@ -70,6 +71,16 @@ def rule_on(obligation: Obligation) -> Ruling:
     )
 
 
+def _in_both_readings(obligation: Obligation, branch: Branch) -> Ruling:
+    """What is said of the letters is read so as to prove less. That alone must not make a step look false."""
+    ruling = _rule_on(obligation, branch)
+    if ruling.verdict in _WORST_FIRST[:2] and obligation.declared:
+        plain = _rule_on(replace(obligation, declared=()), branch)
+        if plain.verdict not in _WORST_FIRST[:2]:
+            return Ruling(Verdict.UNCHECKED, _NO_PROOF, claim=as_claim_entry(obligation, branch))
+    return ruling
+
+
 def _rule_on(obligation: Obligation, branch: Branch) -> Ruling:
     posed = pose(obligation, branch)
     tried, unfolded, scout = _try(posed, obligation)
@@ -85,7 +96,7 @@ def _rule_on(obligation: Obligation, branch: Branch) -> Ruling:
     if query and not _is_excused(obligation, branch):
         return query
     missing = unexplained(posed.goal, posed.premises)
-    reason = "no proof was found from the lines in scope"
+    reason = _NO_PROOF
     if posed.is_repeated:
         reason = "it repeats an earlier line, which is no proof of it"
     elif any(name.startswith(OPAQUE) for name in missing):

@@ -208,7 +208,7 @@ def _is_explained(step: ListedStep, around: str, declared: Sequence[Declared]) -
     one, own = step.assertion, letters(step.sides[0]) | letters(step.sides[1])
     return (
         gives_a_reason_in_words(f"{one.sentence.words} {plain_words(around)}")
-        or (is_case_in_words(one.sentence) and one.standing == "claim")
+        or (is_case_in_words(one.sentence) and one.standing == "claim" and not one.stated)
         or any(Trait.SPECIAL in name.traits and name.name.partition("_")[0] in own for name in declared)
     )
 

@@ -110,7 +110,8 @@ def _subjects(mention: Mention) -> list[Symbol]:
     is_list = all(token.kind == "name" or token.is_sign("…") for token in side[::2]) and all(
         token.is_sign(",") for token in side[1::2]
     )
-    return [token for token in side if token.kind == "name"] if is_list else []
+    names = [token for token in side if token.kind == "name"] if is_list else []
+    return [name for name in names if all(one.is_sign("*") or one.is_group("(") for one in name.above)]
 
 
 def _is_bare(mention: Mention) -> bool:
