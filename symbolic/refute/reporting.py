@@ -58,7 +58,7 @@ def refutation(link: Link, witness: Witness) -> Finding:
     values, parts = _values(judgement, place), []
     details: dict[str, Any] = {name: _ends(value) for name, value in values.items()}
     for name, side, formula in zip(("left", "right"), (link.left, link.right), judgement.sides, strict=True):
-        text = _described(values[name]) if name in values else "too large or too small to write"
+        text = _described(values[name]) if name in values else "not written out here"
         if formula is not side and text.startswith("about") and len(exact := unparse(formula)) <= 60:
             text = exact if exact == "0" else f"{exact} ({text})"
         subject = "limit on the" if isinstance(side, Binder) and side.kind == "limit" else ""

@@ -148,6 +148,25 @@ def _nested(monomial: Monomial) -> tuple[Element, Form] | None:
     return binders[0][0], term(factor for factor in monomial if factor != binders[0])
 
 
+def _obeys_fubini(first: Over, second: Over, body: Form) -> bool:
+    """Nested means are taken to converge absolutely. With an integral, the body must be continuous.
+
+    One sign is not enough: x/(x + y)³ and y/(x + y)³ both have infinite integrals over the unit square.
+    """
+    kinds = {linear_kind(first), linear_kind(second)}
+    if "sum" in kinds or kinds == {"E"}:
+        return True
+    return kinds == {"integral"} and _is_continuous(body)
+
+
+def _is_continuous(form: Form) -> bool:
+    factors = (factor for monomial in form.terms for factor in monomial)
+    return all(
+        element.kind in ("name", "exp") and is_total(element, count) and all(map(_is_continuous, element.parts))
+        for element, count in factors
+    )
+
+
 def exchanged(known: Knowledge, reach: Over, monomial: Monomial) -> tuple[Over, Form] | None:
     """For a monomial that holds a mean or a finite sum: its range, and its body if it stood outside."""
     inner = known.within(reach)
@@ -156,6 +175,8 @@ def exchanged(known: Knowledge, reach: Over, monomial: Monomial) -> tuple[Over, 
     binder, others = found
     second = over(binder)
     if not second.names.isdisjoint(inner.variables) or not is_inhabited(known, reach):
+        return None
+    if not _obeys_fubini(reach, second, others * opened(inner, binder)):
         return None
     outer = known.within(second)
     old = (*inner.variables, *inner.within(second).variables)
