@@ -162,7 +162,9 @@ def _obeys_fubini(first: Over, second: Over, body: Form) -> bool:
 def _is_continuous(form: Form) -> bool:
     factors = (factor for monomial in form.terms for factor in monomial)
     return all(
-        element.kind in ("name", "exp") and is_total(element, count) and all(map(_is_continuous, element.parts))
+        element.kind in ("name", "exp")
+        and is_total(element, count)
+        and all(map(_is_continuous, element.parts))
         for element, count in factors
     )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pacverify.audit.documents.context.cues import Cue, denies, is_conditional, last_cue, qualifies, rejects
+from pacverify.audit.documents.context.letters.quantities import letters
 from pacverify.audit.documents.context.outline import Outline, Part
 from pacverify.audit.documents.context.sentences import Mention, Sentence
 from pacverify.audit.documents.notation.clauses import Clause
@@ -257,9 +258,18 @@ def _scoped(chains: list[Assertion], sentence: Sentence, size: int) -> list[Asse
             one.conditions = list(leading)
             if one.cue == "reason" and claims[:-1]:
                 one.start = sentence.start  # a reason that is given after its step
+    for one in (one for one in chains if one.standing == "hypothesis" and one.cue == "suppose"):
+        held = set[str]().union(*map(letters, one.clause.sides))
+        ranges = (
+            other for other in chains if other.cue in ("case", "range") and other.standing == "hypothesis"
+        )
+        one.conditions = [other for other in ranges if letters(other.clause.sides[0]) & held]
     general = sentence.quantified()
     for one in chains:
         one.general = general
+        # It could not be told where such a condition is met.
+        if any(other.clause.relations[0].value == "notin" for other in one.conditions):
+            one.end, one.inherited = min(one.end, sentence.end), False
     return chains
 
 

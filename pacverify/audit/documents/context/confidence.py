@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from pacverify.audit.documents.context.assertions import Assertion, LikelyEvent
+from pacverify.audit.documents.context.cases import is_case_in_words
 from pacverify.audit.documents.context.letters.quantities import heads
 from pacverify.audit.documents.context.sentences import FORMULA, Sentence
 from pacverify.audit.documents.notation.writing import as_latex
@@ -20,6 +21,7 @@ _NO_FIGURE = re.compile(
     r"(?:high|overwhelming) (?:probability|confidence)|w\.h\.p|on (?:the|this|that) event"
 )
 _AT_ONCE = re.compile(r"simultaneous|uniformly|at once")
+_REFERS_BACK = re.compile(r"(?:this|which|the above) (?:\w+ )?(?:holds|happens|occurs|is true)")
 _LOOK_BACK = 20  # lines
 
 
@@ -44,13 +46,18 @@ def _phrase(sentence: Sentence) -> int | None:
 
 
 def mark_chances(sentences: Sequence[Sentence], assertions: Sequence[Assertion]) -> None:
-    """What is derived from a line that may fail may fail too, though the text seldom says so again."""
+    """What is derived from a line that may fail may fail too, though the text seldom says so again.
+
+    What is said "at the optimum" cannot fail there, but it is no more general than what is said on an event.
+    """
     own = {sentence: list(group) for sentence, group in groupby(assertions, lambda one: one.sentence)}
     unsure: list[Assertion] = []
     announced: LikelyEvent | None = None  # by "with probability 1 − δ, the following hold."
     part = None
-    for sentence in sentences:
+    for sentence, following in zip_longest(sentences, sentences[1:]):
         chance, lines = stated_chance(sentence), own.get(sentence, [])
+        if following and _REFERS_BACK.match(following.words):
+            chance = chance or stated_chance(following)
         said = [one for one in lines if _is_said_with_it(one, sentence)]
         if chance and chance.failure != "0" and not said and re.search(r"follow|holds?\b", sentence.words):
             announced, part = chance, None
@@ -62,6 +69,8 @@ def mark_chances(sentences: Sequence[Sentence], assertions: Sequence[Assertion])
                 one.chances, one.uniform = frozenset([one.stated]), _uniform(one, chance is None)
             elif not one.stated and one.standing != "hypothesis":
                 _inherit(one, unsure[-_LOOK_BACK:])
+                if one.standing == "claim" and is_case_in_words(sentence) and not one.chances:
+                    one.chances, one.uniform = frozenset([LikelyEvent(sentence.start, "0")]), one.general
             unsure += [one] * bool(one.chances)
 
 

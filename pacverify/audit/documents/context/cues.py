@@ -17,7 +17,10 @@ _WORDS: dict[Cue, str] = {
     r"|equivalent(?:ly| to)?|solv\w+|(?:solutions? (?:of|to)|roots? of|equation|event)(?= *$)|conjectur\w+"
     r"|hope|goal|suffices"
     r"|there (?:exists?|is|are)|for some|^(?:show|prove|disprove|check|verify)(?: that)?|tempt\w+"
-    r"|subject to|constraints?(?= *$)",
+    r"|subject to|constraints?(?= *$)|ideally"
+    r"|(?:we (?:first |next )?(?:claim|prove) that|drop the \w+|requires?)(?= *$)"
+    r"|(?:event|probability|chance|(?:set|number) of [\w -]+|first (?:time|round|index|step))(?: §)?"
+    r" (?:that|(?:on|at|for) which|where|with|satisfying|such that)(?= *$)",
     "define": r"let(?:ting)?|defin\w+|denot\w+|put(?:ting)?|set(?:ting)?(?= *$)|writ(?:e|ing)|given by"
     r"|choos\w+"
     r"|tak(?:e|ing)(?= *$)|pick(?:ing)?|introduc\w+|notation|called",
@@ -38,7 +41,7 @@ _WORDS: dict[Cue, str] = {
 _CUES = re.compile("|".join(rf"(?<![\w-])(?P<{cue}>{words})(?![\w-])" for cue, words in _WORDS.items()))
 _WEAK = re.compile(r"satisfies|has|have|holds?|by|as|from|using")
 _TAKES_BACK = re.compile(
-    r"[ ,]*(?:holds |is true )?(?:iff|if and only if|(?:exactly|precisely|only) (?:when|if)|is equivalent"
+    r"[ ,]*(?:holds |is true )?(?:iff|if and only if|(?:exactly|precisely|only) (?:when|if|for)|is equivalent"
     r"|has|would|\?)"
 )
 _DENIAL = re.compile(
@@ -57,10 +60,6 @@ _INEXACT = (
 )
 _INEXACT_BEFORE, _INEXACT_AFTER = re.compile(rf"\b{_INEXACT}"), re.compile(rf"[ ,(]*(?:holds )?{_INEXACT}")
 _OVER_A_SIGN = re.compile(r"\W*(?:\\[a-z]+\W*)?(?:[dDLp?!]|law|dist\w*|st|cx)[\s}]*")
-_REASON_IN_WORDS = re.compile(
-    r"symmetr|independen|\bi\.?i\.?d\b|identically|exchangeab|orthogonal|idempotent|without loss"
-    r"|\b(?:since|as|because) § (?:is|are|has|have) (?!convex|concave|linear|increasing|positive|non)"
-)
 _RULES = {
     "jensen": r"jensen|convex|concav",
     "markov": r"markov|chernoff",
@@ -86,7 +85,8 @@ def last_cue(words: str) -> Cue:
     for match in _CUES.finditer(words):
         # In "assume that the loss satisfies" and "define f by", the verb still governs.
         goes_on = cue in ("define", "suppose", "case") and "," not in words[end : match.start()]
-        if not (goes_on and _WEAK.fullmatch(match[0])):
+        is_wished = cue == "aim" and words[: match.start()].endswith(("would ", "tempting to "))
+        if not (is_wished or (goes_on and _WEAK.fullmatch(match[0]))):
             cue, end = next(one for one in _WORDS if one == match.lastgroup), match.end()
     # "To prove this, we start from …" asserts what follows.
     return "" if cue == "aim" and re.search(r",.*[a-z]", words[end:]) else cue
@@ -114,11 +114,6 @@ def qualifies(before: str, after: str) -> bool:
 def is_qualified(sign: Symbol) -> bool:
     """An equality in law, or a sign with a question mark. The (d) of a list of reasons is neither."""
     return bool(sign.below or sign.above or _OVER_A_SIGN.fullmatch(sign.note))
-
-
-def gives_a_reason_in_words(words: str) -> bool:
-    """Such a reason is no premise, so the step must seem to fail."""
-    return bool(_REASON_IN_WORDS.search(words))
 
 
 def named_rules(words: str) -> frozenset[str]:

@@ -17,7 +17,8 @@ FORMULA = "§"  # stands for a formula among words
 
 _BREAK = re.compile(
     r"(?P<hard>\\item\b|\\(?:begin|end)\{(?!sub|small|foot|center)[A-Za-z*]+\}|\\(?:(?:sub)*section|paragraph|chapter)\b"
-    r"|^[ \t]*(?:#+|[-*]|[0-9]+\.) |\\\\|(?<!\\)&)|(?P<blank>\n[ \t]*\n)"
+    r"|^[ \t]*(?:#+|[-*]|[0-9]+\.) |^[ \t]*\((?:[ivx]+|[a-d])\)(?= [A-Z])"
+    r"|\\\\|(?<!\\)&)|(?P<blank>\n[ \t]*\n)"
     r"|(?<!\bi\.e)(?<!\be\.g)(?<!\bEq)(?<!\beq)(?<!\bcf)(?<!\bresp)(?<!\bal)(?<!\.[a-z])[.?!](?=[\s)}\u200b]|\Z)|(?<!\\);",
     re.MULTILINE,
 )
@@ -109,7 +110,9 @@ class Prose:
             if mark[0] == "." and mark.end() == end and following and not text[end].isspace():
                 continue
             self._words += text[start : mark.start()]
-            is_item = bool(mark["hard"]) and (mark[0].endswith((" ", "item")) or "\\end" in mark[0])
+            is_item = bool(mark["hard"]) and (
+                mark[0].endswith((" ", "item", "paragraph", ")")) or "\\end" in mark[0]
+            )
             self._stop(mark.end(), item=is_item, paragraph=bool(mark["hard"] or mark["blank"]))
             start = mark.end()
         self._words += text[start:end]

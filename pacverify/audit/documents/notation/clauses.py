@@ -15,6 +15,7 @@ _PROSE = re.compile(
     r"|because|from|using|i\.e|while|is|are|we|of|the|a\.s)\b|^\(|\\(?:eq|[cC])?ref",
     re.IGNORECASE,
 )
+_CASE = re.compile(r"(?:if|otherwise|else|when|for (?!all|any|every|each))")
 _REASON = re.compile(r"(?:by|since|because|from|using|due to)\b", re.IGNORECASE)
 
 
@@ -50,7 +51,12 @@ class Clause:
 
 def cut_clauses(tokens: Symbols) -> list[Clause]:
     """Relations inside brackets or scripts belong to their side."""
-    return [clause for clause in _Cutter(tokens).run() if not clause.is_empty]
+    clauses = [clause for clause in _Cutter(tokens).run() if not clause.is_empty]
+    for clause in clauses:
+        # Rows that each end in "if …" or "otherwise" are alternatives, and no chain.
+        if sum(one.kind == "words" and bool(_CASE.match(one.value)) for one in clause.asides) > 1:
+            clause.unsure.update(range(2, len(clause.written)))
+    return clauses
 
 
 class _Cutter:

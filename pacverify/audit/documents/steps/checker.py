@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from pacverify.audit.documents.steps.claim_files import as_claim_entry
 from pacverify.audit.documents.steps.obligations import Branch, Obligation, Ruling
-from pacverify.audit.documents.steps.reading.parsing import spelt
+from pacverify.audit.documents.steps.reading.parsing import BARE_LOG, spelt
 from pacverify.audit.documents.steps.reading.problems import UNSTATED, Posed, Premise, pose
 from pacverify.audit.documents.steps.reading.unfolding import Unfolded, unfold
 from pacverify.audit.documents.steps.search.attempts import (
@@ -44,7 +43,6 @@ _SCOPES = (
     Ambiguity.SHORT_DIVISOR,
 )
 _WORST_FIRST = (Verdict.WRONG, Verdict.QUERY, Verdict.UNCHECKED, Verdict.FOLLOWS)
-_BARE_LOG = re.compile(r"\\log(?![_a-z])")
 _MAX_PROOF_LINES = 60
 _NO_PROOF = "no proof was found from the lines in scope"
 
@@ -215,12 +213,12 @@ def _is_excused(obligation: Obligation, branch: Branch) -> bool:
     options = [branch] * bool(obligation.excuses) + [branch._replace(left=obligation.first)] * bool(
         obligation.first and obligation.relation != "="
     )
-    in_bits = branch._replace(
-        left=_BARE_LOG.sub(r"\\log_{2}", branch.left), right=_BARE_LOG.sub(r"\\log_{2}", branch.right)
-    )
-    for option in options + [in_bits] * (in_bits != branch):
+    tries = [(wider, option) for option in options]
+    if not obligation.is_in_bits and any(map(BARE_LOG.search, branch[:2])):
+        tries.append((replace(wider, is_in_bits=True), branch))
+    for other, option in tries:
         try:
-            if _try(pose(wider, option), wider)[0].shown:
+            if _try(pose(other, option), other)[0].shown:
                 return True
         except InputError:
             continue

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pacverify.audit.documents.arithmetic.findings import StepPlace, finding_at
+from pacverify.audit.documents.context.assertions import Assertion
 from pacverify.audit.documents.context.premises import StatedLine
 from pacverify.audit.documents.read.fillers import NOTHING
 from pacverify.audit.documents.read.manuscript import Manuscript
@@ -69,16 +70,21 @@ def _follows(reasons: list[str], ruling: Ruling) -> str:
 
 def _caveats(step: ListedStep, lines: list[StatedLine]) -> str:
     own, used = step.assertion, [line.assertion for line in lines if not line.defines]
-    may_fail = not own.stated and any(one.chances for one in used)
-    in_words = any(
-        (one.standing == "statement" and one.part is not own.part)
-        or (one.rests_on_words and not own.rests_on_words and one.standing == "claim")
-        for one in used
-    )
-    return (
-        "; only on the event on which those lines hold" * may_fail
-        + "; conditions given in words were not checked" * in_words
-    )
+    caveats = {
+        "only where those lines hold": not own.stated and any(one.chances for one in used),
+        "their conditions in words or sets were not checked": any(_has_more(one, own) for one in used),
+    }
+    return "".join(f"; {words}" for words, applies in caveats.items() if applies)
+
+
+def _has_more(line: Assertion, step: Assertion) -> bool:
+    """Whether a line may rest on something that is no formula."""
+    if line.sentence is step.sentence:
+        return False
+    if line.standing == "statement":
+        return line.part is not step.part
+    in_a_set = any(one.clause.relations[0].value == "in" for one in line.conditions)
+    return in_a_set or (line.standing == "claim" and line.rests_on_words and not step.rests_on_words)
 
 
 def _premise(manuscript: Manuscript, line: StatedLine) -> dict[str, Any]:

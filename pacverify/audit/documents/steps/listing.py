@@ -4,27 +4,27 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pacverify.audit.documents.context.assertions import Assertion, find_assertions
-from pacverify.audit.documents.context.cases import end_cases, is_case_in_words
+from pacverify.audit.documents.context.cases import end_cases
 from pacverify.audit.documents.context.comments import read_comments
 from pacverify.audit.documents.context.confidence import mark_chances
-from pacverify.audit.documents.context.cues import gives_a_reason_in_words, is_qualified, named_rules
+from pacverify.audit.documents.context.cues import is_qualified, named_rules
 from pacverify.audit.documents.context.letters.declarations import Declarations
 from pacverify.audit.documents.context.letters.quantities import heads, is_asymptotic, letters
-from pacverify.audit.documents.context.letters.traits import Declared, Trait
 from pacverify.audit.documents.context.letters.usage import Usage
 from pacverify.audit.documents.context.outline import Outline
 from pacverify.audit.documents.context.premises import Premises, StatedLine
-from pacverify.audit.documents.context.sentences import Prose, Sentence, plain_words
+from pacverify.audit.documents.context.sentences import Prose, Sentence
 from pacverify.audit.documents.notation.clauses import COMPARISONS, cut_clauses
 from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every, split
 from pacverify.audit.documents.notation.writing import as_latex
 from pacverify.audit.documents.read.fillers import OPAQUE
 from pacverify.audit.documents.read.manuscript import Manuscript
+from pacverify.audit.documents.steps.excuses import is_explained, is_plainly_a_step
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
 from pacverify.audit.documents.tex.expansion import RUNAWAY
 
@@ -78,6 +78,7 @@ class Listing:
         self.usage = Usage(self.prose.sentences, self.assertions)
         self.declarations = Declarations(self.prose.sentences, every_one)
         self._following = dict(pairwise(self.prose.sentences))
+        self._preceding = {second: first for first, second in self._following.items()}
         self._starts = [one.clause.start for one in self.assertions]
 
     def steps(self) -> Iterator[ListedStep]:
@@ -105,15 +106,19 @@ class Listing:
         declared = self.declarations.of([*sides, *(side for line in step.lines for side in line.sides)], one)
         is_asserted = one.standing in ("claim", "statement", "definition") and one.usable
         may_query = is_asserted and one.part.kind not in ("figure", "code") and step.sign.value != "!="
-        may_query &= not (is_qualified(step.sign) or _is_explained(step, around, declared))
+        hints = named_rules(f"{self._lead_in(one.sentence)} {around} {step.sign.note}".lower())
+        neighbours = [
+            near[one.sentence] for near in (self._preceding, self._following) if one.sentence in near
+        ]
+        may_query &= not (is_qualified(step.sign) or is_explained(one, sides, neighbours, declared))
+        may_query &= bool(hints) or is_plainly_a_step(one)
         wanted = letters(sides[0]) | letters(sides[1])
         reached = wanted.union(*(line.letters for line in step.lines))
         step.obligation = Obligation(
             tuple(_branches(*sides)),
             step.sign.value,
             tuple(self._given(line, one, line in cited) for line in step.lines),
-            named_rules(f"{self._lead_in(one.sentence)} {around} {step.sign.note}".lower())
-            | self.usage.shapes(one, wanted),
+            hints | self.usage.shapes(one, wanted),
             self.usage.factors(reached),
             may_query,
             tuple(Given(line.latex) for line in self._excuses(step, wanted)) if may_query else (),
@@ -124,11 +129,14 @@ class Listing:
             declared,
             one.stated,
             tuple(sorted(_ranged(one))),
+            self.usage.is_in_bits,
         )
 
     def _reaches(self, line: StatedLine, step: Assertion) -> bool:
         """What was said of one x, or on an event that depends on x, does not reach a new "for all x"."""
         one = line.assertion
+        if self.declarations.varies(line.letters, step):
+            return False
         if one.sentence is step.sentence or line.defines:
             return True
         shared = step.general & line.letters
@@ -203,16 +211,6 @@ def _ranged(step: Assertion) -> set[str]:
     }
 
 
-def _is_explained(step: ListedStep, around: str, declared: Sequence[Declared]) -> bool:
-    """Whether words that are no premise may be why it holds."""
-    one, own = step.assertion, letters(step.sides[0]) | letters(step.sides[1])
-    return (
-        gives_a_reason_in_words(f"{one.sentence.words} {plain_words(around)}")
-        or (is_case_in_words(one.sentence) and one.standing == "claim" and not one.stated)
-        or any(Trait.SPECIAL in name.traits and name.name.partition("_")[0] in own for name in declared)
-    )
-
-
 def _obstacle(step: ListedStep) -> str:
     left, right = step.sides
     symbols = [*every(left), *every(right)]
@@ -226,6 +224,8 @@ def _obstacle(step: ListedStep) -> str:
         return "not read: it holds code or a picture"
     if len(symbols) > 2 * MAX_SIDE:
         return f"not read: it has more than {2 * MAX_SIDE:,} symbols"
+    if any(map(_has_lone_brackets, step.sides)):
+        return "not read: brackets around one letter may mean more than grouping"
     if step.assertion.part.kind == "code":
         return "it is a line of an algorithm"
     if step.sign.value == "~":
@@ -235,6 +235,17 @@ def _obstacle(step: ListedStep) -> str:
     if not (heads(left) | heads(right)):
         return "it holds only numbers"
     return ""
+
+
+def _has_lone_brackets(side: Symbols) -> bool:
+    """As [x] for an integer part, or {x} for a set."""
+    return any(
+        token.is_group("[", "{")
+        and [one.kind for one in token.inside] == ["name"]
+        and (before is None or before.kind == "sign")
+        for before, token in pairwise([None, *side])
+        if token
+    )
 
 
 def _branches(left: Symbols, right: Symbols) -> Iterator[Branch]:

@@ -27,6 +27,7 @@ from pacverify.formulas.tree import (
 )
 
 _SHAPE = re.compile(r"\(?[0-9]+(?:\s*(?:\\times|[×x])\s*[0-9]+)+\)?")
+_FIRST_ERROR = re.compile(r"e\^\{?[01]\}?")
 _SPLIT = re.compile(r"[0-9]+(?:/[0-9]+){2,}")
 _IN_EITHER_SIDE = {
     re.compile(r"(?:\||vert)\s*(?:\\left)?\\\{"): "the bars may count the members of a set",
@@ -54,6 +55,8 @@ def doubt(step: WrittenStep, comparison: StepComparison, wording: Wording) -> st
     for pattern, reason in _IN_EITHER_SIDE.items():
         if any(map(pattern.search, texts)):
             return reason
+    if _FIRST_ERROR.fullmatch(texts[0]) and wording.has_indexed_e:
+        return "the superscript may be an index"
     if all(map(_SPLIT.fullmatch, texts)):
         return "the slashes may part the shares of a split"
     is_array = _SHAPE.fullmatch(texts[1]) or all("binom" in text for text in texts)

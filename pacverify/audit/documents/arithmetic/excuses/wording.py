@@ -144,6 +144,7 @@ _BASE_NAMES: dict[LogBase, re.Pattern[str]] = {
 }
 _UNIT_BASES: dict[str, LogBase] = {"bit": "2", "nat": "e"}
 _VARIABLE_PI = re.compile(r"(?:\\pi|π)[_(]|(?:\\\||\\Vert|‖|1\s?[-−]|prior|policy)[\s$\\(]*(?:pi\b|π)")
+_INDEXED_E = re.compile(r"(?:\$|\\[(\[])\s*e\^\{?[kt]\}?\s*(?::?=|\$|\\\))")
 _DECIMAL_COMMA = re.compile(r"(?<![0-9,.])(?:0,[0-9]{2}|0\{,\}[0-9]|[0-9]+\{,\}(?![0-9]{3}(?![0-9]))[0-9])")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n\s*")
 _HEADING = re.compile(
@@ -184,6 +185,11 @@ class Wording:
     @cached_property
     def has_variable_pi(self) -> bool:
         return bool(_VARIABLE_PI.search(self.text))
+
+    @cached_property
+    def has_indexed_e(self) -> bool:
+        """Whether eᵏ or eᵗ stands alone somewhere, as the error of an iterate does."""
+        return bool(_INDEXED_E.search(self.text))
 
     @cached_property
     def has_decimal_commas(self) -> bool:

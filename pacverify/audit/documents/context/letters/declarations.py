@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from pacverify.audit.documents.context.assertions import Assertion, is_label
-from pacverify.audit.documents.context.letters.descriptions import Description, descriptions
+from pacverify.audit.documents.context.letters.descriptions import Description, descriptions, indexed_letters
 from pacverify.audit.documents.context.letters.quantities import free_letters, heads, is_asymptotic, letters
 from pacverify.audit.documents.context.letters.traits import Declared, Trait
 from pacverify.audit.documents.context.outline import Part
@@ -21,7 +21,7 @@ _NEAR = 30_000  # characters
 _LOOK_BACK = 30  # sentences about one letter
 _MAX_SOURCES = 40
 # A posterior is still one in a later "for all Q".
-_LASTING = frozenset({Trait.RANDOM, Trait.OF_THE_SAMPLE})
+_LASTING = frozenset({Trait.RANDOM, Trait.OF_THE_SAMPLE, Trait.VARYING})
 
 _LOCAL = frozenset({Trait.WITNESS, Trait.SPECIAL, Trait.CONSTANT})  # they end with their proof or section
 _NOT_OF_MEMBERS = frozenset({Trait.ARRAY, Trait.SET})  # the x₁ of a vector x is a number
@@ -42,9 +42,16 @@ class Declarations:
     def __init__(self, sentences: Iterable[Sentence], assertions: Iterable[Assertion]) -> None:
         self._described: dict[str, list[tuple[int, Description]]] = defaultdict(list)
         self._formulas: dict[str, list[tuple[int, _Formula]]] = defaultdict(list)
+        self._indexed: set[str] = set()
         for sentence in sentences:
+            self._indexed.update(indexed_letters(sentence))
             for one in descriptions(sentence):
                 self._described[one.name.value].append((sentence.start, one))
+        self._varying = {
+            letter
+            for letter, said in self._described.items()
+            if any(Trait.VARYING in one.traits for _, one in said)
+        }
         for line in assertions:
             name, body = line.clause.sides[:2]
             is_naming = line.standing in ("definition", "hypothesis") or line.introduces
@@ -74,6 +81,14 @@ class Declarations:
             )
             or self._is_narrower(letter, line, step)
         }
+
+    def varies(self, wanted: Iterable[str], step: Assertion) -> bool:
+        """Whether one of the letters is a constant that may change from line to line."""
+        return any(
+            Trait.VARYING in one.traits
+            for letter in self._varying.intersection(wanted)
+            for one in _near(self._described[letter], step)
+        )
 
     def was_described(self, letter: str, step: Assertion) -> bool:
         """Whether words before the step's sentence may restrict it: "let t be an integer"."""
@@ -120,6 +135,12 @@ class Declarations:
         formula = self._formula(name.value, spelling, step)
         if formula:
             traits.add(Trait.DEFINED)
+        if name.value in self._indexed:
+            traits.add(Trait.INDEXED)
+        if name.value.startswith("\\hat"):
+            traits.add(Trait.OF_THE_SAMPLE)
+        if name.value == "\\mathrm{const}":
+            traits.add(Trait.VARYING)
         if name.value.startswith("\\mathbf") and name.value[8] != "1":
             traits.add(Trait.ARRAY)
         sources, waiting = set[str](), [(name.value, formula)]

@@ -16,21 +16,31 @@ from pacverify.audit.documents.notation.writing import as_latex
 # The words of the letter's own noun phrase.
 _NOUNS = {
     Trait.RANDOM: r"(?<!non-)random|rademacher|gaussian|bernoulli|noise|stopping time|martingale"
-    r"|drawn|sampled",
+    r"|drawn|sampled|first (?:time|round)",
     Trait.CONSTANT: r"constant|deterministic|fixed|non-?random|number|integer|parameter|scalar",
-    Trait.OF_THE_SAMPLE: r"posterior|empirical|(?:data|sample).dependent|learn(?:ed|t)|trained|estimator",
+    Trait.OF_THE_SAMPLE: r"posterior|empirical|(?:data|sample).dependent|learn(?:ed|t)|trained"
+    r"|estimat(?:or|e)|iterate",
     Trait.WITNESS: r"some|(?:min|max|opt)imi[sz]er|optimal|best|worst|(?:small|larg|clos|near)est|many"
     r"|particular",
     Trait.SIGNED: r"real|real-valued|(?<!non-)(?<!non )negative|non-?positive|signed|cent(?:e?red)|zero.mean"
-    r"|mean.zero|rademacher|gaussian|normal|noise",
+    r"|mean.zero|rademacher|gaussian|normal|noise|difference|increment|residual|gradient|score|label",
     Trait.FRACTIONAL: r"real",
     Trait.SPECIAL: r"bernoulli|binary|boolean|indicator|cent(?:e?red)|zero|unit|symmetric|rademacher|standard"
     r"|unbiased|projection",
     Trait.FUNCTION: r"function|map|mapping|functional",
-    Trait.ARRAY: r"vector|matri(?:x|ce)|operator|tensor|complex|(?:semi-?)?definite|hermitian|quaternion",
+    Trait.ARRAY: r"vector|matri(?:x|ce)|operator|tensor|complex|(?:semi-?)?definite|hermitian|psd"
+    r"|hessian|jacobian|covariance|embedding",
     Trait.SET: r"(?<=\w )(?<!now )(?<!then )(?<!can )(?<!and )set|sets|subset|subspace",
 }
 _PATTERNS = {trait: re.compile(rf"\b(?:{words})s?\b") for trait, words in _NOUNS.items()}
+# What "let x be the …" names may come from the data, unless it is one of these.
+_GIVEN = re.compile(
+    r"(?<!gibbs )distribution|prior|risk|loss|function|measure|class|space|set\b|\bsample size|dimension"
+    r"|true|level|temperature|confidence|(?<!sample )(?:mean|variance|expect)|probability|population|law"
+    r"|density|constant"
+)
+_USUALLY_GIVEN = ("n", "m", "N", "T", "K", "d", "\\lambda", "\\delta")
+_VARIES = re.compile(r"line to line|(?:may|can) (?:change|vary|differ)\b(?! with)")
 _IS_POSITIVE = re.compile(r"\bpositive|non.?negative")
 # "The noise level" is no noise.
 _MEASURES = re.compile(r"\b(?:complexity|level|rate|variance|dimension|size|norm|distribution)s?$")
@@ -42,9 +52,11 @@ _LINK = re.compile(_LINKS)
 _PREDICATE = re.compile(
     r"(?:,? ?(?:which|that) )?(?:to be|be|is|are|being|denotes?|ha(?:s|ve)|as an?|an?|the)\b"
 )
+_NAMES_IT = re.compile(r"(?:be|denotes?) the\b")
 _JOINED = re.compile(r",?(?: ?and)?")
 _DEPENDS = re.compile(
-    r"[^,.]{0,50}?\b(?:depend\w* (?:up)?on|function of|(?:chosen|learn\w+|computed|selected|tuned"
+    r"[^,.]{0,50}?\b(?:depend\w* (?:up)?on|function of|(?:grow|var[yi]|increase|decrease|scale|change)"
+    r"\w* with|(?:chosen|learn\w+|computed|selected|tuned"
     r"|fitted|trained|built) (?:on|from|using|after seeing))\b(?P<on>[^,.]{0,40})"
 )
 _EXISTS = re.compile(rf"(?:there (?:exists?|is|are)|choose|pick|select|find)\b(?:(?!{_LINKS}).)*$")
@@ -54,7 +66,9 @@ _ARBITRARY = re.compile(r"\b(?:all|any|every|each|arbitrary|fix)(?: [\w-]+){0,2}
 _MAY_BE_NEGATIVE = re.compile(
     r"(?:[(\[] |\\\{ )?(?:-|\\pm)|\\mathbb\{[RZ]\}(?![_^]\{(?:\* )?[+>]|_|\^\{\*\}_)"
 )
-_MANY_NUMBERS = re.compile(r"\\mathbb\{C\}|(?:\\mathbb\{R\}(?:_\{[^{}]*\})?|[\])]|\\\})\^\{(?![*+1][ }])")
+_MANY_NUMBERS = re.compile(
+    r"\\mathbb\{C\}|\\mathbb\{S\}_\{\+|(?:\\mathbb\{R\}(?:_\{[^{}]*\})?|[\])]|\\\})\^\{(?![*+1][ }])"
+)
 
 
 class Description(NamedTuple):
@@ -78,14 +92,19 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
         before, later = mentions[first].before, mentions[last + 1 :]
         after = later[0].before if later else sentence.after
         traits = _in_words(before, after) | _in_symbols(mention, mentions[index + 1 : index + 2])
-        sources: set[str] = set()
+        sources = _listed(later) if before.endswith("dependence of") and after == "on" else set()
+        if _NAMES_IT.match(after) and not _GIVEN.search(after[:60]) and names[0].value not in _USUALLY_GIVEN:
+            traits.add(Trait.OF_THE_SAMPLE)
+        if _VARIES.search(after):
+            traits.add(Trait.VARYING)
         if (depends := _DEPENDS.match(after)) and not denies(depends[0]):
             if re.search(r"data|sample|training|observ", depends["on"]):
                 traits.add(Trait.OF_THE_SAMPLE)
             if depends.end() == len(after):
                 sources = _listed(later)
-        if mention.clause.sides[0][-1].is_group("("):
+        if mention.clause.sides[0][-1].is_group("(") and mention.clause.sides[0][1:]:
             traits -= {Trait.RANDOM, Trait.WITNESS, Trait.SET}  # said of one value, as f(X)
+            traits |= {Trait.FUNCTION} if _NAMES_IT.match(after) else set()
         is_new = (
             last_cue(before) in ("define", "range")
             or after.startswith("be ")
@@ -98,6 +117,21 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
                 yield Description(name, frozenset(traits), frozenset(sources), within, is_new)
 
 
+def indexed_letters(sentence: Sentence) -> Iterator[str]:
+    """The x of "let xᵏ be", of x⁰ = …, and of xᵏ⁺¹ = xᵏ − …"""
+    afters = [*(mention.before for mention in sentence.mentions[1:]), sentence.after]
+    for mention, after in zip(sentence.mentions, afters, strict=False):
+        first, *rest = mention.clause.sides
+        if len(first) != 1 or first[0].kind != "name" or not (above := as_latex(first[0].above)):
+            continue
+        is_named = not rest and after.startswith(("be ", "denote")) and above not in ("2", "*")
+        is_defined = last_cue(mention.before) == "define" and bool(rest) and above in ("k", "t")
+        is_next = re.fullmatch(r"[a-z] \+ 1", above) and any(t.is_sign("+", "-") for t in (rest or [()])[0])
+        is_start = above in ("0", "1") and as_latex((rest or [()])[0]) not in ("1", first[0].value)
+        if is_named or is_defined or is_next or (is_start and first[0].value != "e"):
+            yield first[0].value
+
+
 def _subjects(mention: Mention) -> list[Symbol]:
     """The letters of "x, y > 0", "0 < r < 1" or "f(x)"."""
     sides = mention.clause.sides
@@ -107,6 +141,13 @@ def _subjects(mention: Mention) -> list[Symbol]:
     side = sides[is_between]
     if len(side) == 2 and side[1].is_group("("):
         side = side[:1]
+    elif (
+        len(side) == 1
+        and side[0].is_group("(")
+        and mention.clause.relations[:1]
+        and mention.clause.relations[0].value == "sim"
+    ):
+        side = side[0].inside
     is_list = all(token.kind == "name" or token.is_sign("…") for token in side[::2]) and all(
         token.is_sign(",") for token in side[1::2]
     )
@@ -141,6 +182,8 @@ def _in_words(before: str, after: str) -> set[Trait]:
     traits = {trait for trait, pattern in _PATTERNS.items() if pattern.search(words)}
     if predicate and re.search(r"mean (?:zero|0)|zero mean", after):
         traits |= {Trait.SIGNED, Trait.SPECIAL}
+    if "either sign" in after:
+        traits.add(Trait.SIGNED)
     if _IS_POSITIVE.search(words):
         traits.discard(Trait.SIGNED)
     if _EXISTS.search(before) or _SUCH_THAT.match(after):

@@ -13,6 +13,8 @@ class Trait(Enum):
     SIGNED = auto()  # it may be negative
     FRACTIONAL = auto()  # it need not be whole
     SPECIAL = auto()  # it satisfies equations that are not written, as X² = X
+    VARYING = auto()  # a constant that may change from line to line
+    INDEXED = auto()  # its superscripts are no powers
     FUNCTION = auto()
     ARRAY = auto()  # a vector, a matrix or a complex number
     SET = auto()

@@ -18,6 +18,9 @@ _SHAPE_BEFORE = re.compile(rf"\b{_SHAPE}(?: function| map)?$")
 _SHAPE_AFTER = re.compile(
     rf"^(?:is |be |an? )(?:an? |strictly |measurable |continuous |differentiable )*{_SHAPE}\b"
 )
+_IN_BITS = re.compile(
+    r"(?:log\w*s\b|§ (?:is|denotes)).{0,30}(?:base.(?:2|two)|binary log)|(?:entrop\w+|information) in bits"
+)
 _MATRIX = re.compile(r"\bmatri(?:x|ces)\b")
 _SETS_A_TASK = re.compile(
     r"true or|whether|\?|student|consider the (?:claim|statement)|suppose|assume|throughout"
@@ -36,6 +39,7 @@ class Usage:
             for sentence in sentences
             if denies(sentence.words) or _SETS_A_TASK.search(sentence.words)
         }
+        self.is_in_bits = any(_IN_BITS.search(sentence.words) for sentence in sentences)
         self._spellings: dict[tuple[str, int], set[tuple[str, ...]]] = defaultdict(set)
         for one in assertions:
             for side in one.clause.sides:

@@ -1,12 +1,13 @@
 """The prover takes letters for real numbers, so it may see only sums and multiples of vectors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from pacverify.formulas.random_terms import EVENTS
 from pacverify.formulas.tree import Binary, Binder, Call, Expr, Name, Unknown, fold, walk, with_children
 from pacverify.symbolic.claims.meaning.randomness import is_capital
 
 _NAMES = {"*": "times", "/": "over", "^": "power", "+": "plus", "-": "minus"}
+_OF_MATRICES = "ABGHLPQSUVW"  # K, M, N and T more often count
 _TRACES = ("tr", "Tr", "trace")
 
 
@@ -18,6 +19,26 @@ def in_traces(root: Expr) -> set[str]:
         for part in walk(node)
         if isinstance(part, Name) and is_capital(part.name)
     }
+
+
+def commuted(left: Expr, right: Expr) -> set[str]:
+    """Two capitals that one side multiplies in one order and the other side in the other."""
+    first, second = (set(_neighbours(side)) for side in (left, right))
+    return {name for pair in first - second if pair[::-1] in second - first for name in pair}
+
+
+def _neighbours(root: Expr) -> Iterator[tuple[str, str]]:
+    for node in walk(root):
+        if isinstance(node, Binary) and node.operator == "*":
+            before = (
+                node.left.right if isinstance(node.left, Binary) and node.left.operator == "*" else node.left
+            )
+            if (
+                isinstance(before, Name)
+                and isinstance(node.right, Name)
+                and all(one.name[0] in _OF_MATRICES for one in (before, node.right))
+            ):
+                yield before.name, node.right.name
 
 
 def only_linear(root: Expr, is_array: Callable[[Expr], bool], is_set: Callable[[Expr], bool]) -> Expr:

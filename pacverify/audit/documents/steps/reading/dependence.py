@@ -34,6 +34,7 @@ class Dependence:
         binders = [node for node in goal.nodes if isinstance(node, Binder)]
         bound = {name for node in binders for name in node.variables} - {OUTCOME}
         samples = {name for node in binders if node.kind in ("E", "Var") for name in _samples(node)}
+        samples &= bound
         members = {name: {spelt(m) for one in letters.of(Name(name)) for m in one.members} for name in bound}
         self._hidden: dict[_Shape, tuple[str, ...]] = {}
         for node in (node for link in (goal, *facts) for node in link.nodes):
@@ -42,8 +43,8 @@ class Dependence:
             shown, sources = set(free_names(node)), letters.sources(node)
             sources.update(*(free_names(body) for head, _, body in definitions if head == node))
             loose = bound & sources
+            loose |= {name for name in bound if members[name] & ({letters.stem(node)} | sources - shown)}
             if shown.isdisjoint(samples):
-                loose |= {name for name in samples if members[name] & (sources - shown)}
                 loose |= samples if letters.has(node, Trait.OF_THE_SAMPLE) else set()
             if loose := loose - shown:
                 self._hidden[_shape(node)] = tuple(sorted(loose.union(self._hidden.get(_shape(node), ()))))

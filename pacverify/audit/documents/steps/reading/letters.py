@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pacverify.audit.documents.context.letters.traits import Declared, Trait
+from pacverify.audit.documents.steps.reading.arrays import commuted, in_traces, only_linear
 from pacverify.audit.documents.steps.reading.parsing import spelt
+from pacverify.audit.documents.steps.reading.superscripts import has_horizon, without_false_powers
 from pacverify.formulas.latex.readings import Reading
 from pacverify.formulas.random_terms import APPLY, is_bare, without_means
 from pacverify.formulas.tree import Constant, Expr, Name, Unknown, fold, walk, with_children
-from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper
+from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
 from pacverify.symbolic.claims.meaning.randomness import functions_in, is_capital, quantities_in
+from pacverify.symbolic.claims.parts import ClaimPart, trees_of
 
 _ALWAYS_RANDOM = re.compile(r"[XYZ](?:_(?!cal|bb).*)?'*")
 _PARAMETERS = ("lambda", "delta", "t")  # random only where the text says so
@@ -36,16 +39,22 @@ class Letters:
             return self._families[name]
         return [self._declared[name]] if name in self._declared else []
 
+    def stem(self, node: Name | Unknown) -> str:
+        below = self._reading.subscripted.get(node.name)
+        return below.stem if below else node.name
+
     def has(self, node: Expr, *traits: Trait) -> bool:
         return any(not one.traits.isdisjoint(traits) for one in self.of(node))
 
     def sources(self, node: Expr) -> set[str]:
         """With those in a subscript that is a part of its name."""
-        below = self._reading.subscripted.get(getattr(node, "name", ""))
-        indices = map(self._reading.mentioned, below.indices if below else ())
-        return {spelt(letter) for one in self.of(node) for letter in one.sources}.union(*indices)
+        return {spelt(letter) for one in self.of(node) for letter in one.sources} | self._indices(node)
 
-    def with_own_constants(self, root: Expr) -> Expr:
+    def _indices(self, node: Expr) -> set[str]:
+        below = self._reading.subscripted.get(getattr(node, "name", ""))
+        return set[str]().union(*map(self._reading.mentioned, below.indices if below else ()))
+
+    def _with_own_constants(self, root: Expr) -> Expr:
         """An e or a π that the text gives a meaning is a variable."""
 
         def combine(node: Expr, parts: list[Expr]) -> Expr:
@@ -57,6 +66,28 @@ class Letters:
             )
 
         return fold(root, combine)
+
+    def as_meant(self, parts: Sequence[ClaimPart], matrices: Sequence[str]) -> list[ClaimPart]:
+        """With nothing left that the prover would wrongly take for arithmetic. The first part is the step."""
+        # A letter that is a matrix somewhere in the document may be a number here, but hardly two.
+        arrays = set(map(spelt, matrices)) if matrices[1:] else set()
+        arrays.update(commuted(*parts[0].trees), *map(in_traces, trees_of(parts)))
+        horizon = has_horizon(*trees_of(parts))
+
+        def is_array(node: Expr) -> bool:
+            return self.has(node, Trait.ARRAY) or (isinstance(node, Name) and node.name in arrays)
+
+        def read(root: Expr) -> Expr:
+            root = without_false_powers(root, self._is_indexed, has_horizon=horizon)
+            root = with_hidden_dependence(self._with_own_constants(root))
+            return only_linear(
+                root, is_array, lambda node: isinstance(node, Name) and self.has(node, Trait.SET)
+            )
+
+        return [part.map(read) for part in parts]
+
+    def _is_indexed(self, node: Expr) -> bool:
+        return self.has(Name(node.name) if isinstance(node, Constant) else node, Trait.INDEXED)
 
     def random(self, claim: Sequence[Expr], others: Sequence[Expr], fixed: frozenset[str]) -> list[str]:
         """Under a bare mean, all but what the text calls a constant or the step has outside its means."""
@@ -82,6 +113,9 @@ class Letters:
         for name, node in nodes.items():
             sources = self.sources(node)
             is_tied = not sources.isdisjoint(random) or any(map(_ALWAYS_RANDOM.fullmatch, sources))
+            is_tied |= any(
+                self.has(Name(index), Trait.RANDOM, Trait.OF_THE_SAMPLE) for index in self._indices(node)
+            )
             if is_tied or self.has(node, Trait.RANDOM, Trait.OF_THE_SAMPLE):
                 random[name] = None
         return list(random)

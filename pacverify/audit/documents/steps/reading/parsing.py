@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from pacverify.formulas.tree import (
 )
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import completed
+
+BARE_LOG = re.compile(r"\\log(?![_a-z])")
 
 
 class _Parsed(NamedTuple):
@@ -42,6 +45,10 @@ def spelt(letter: str) -> str:
     """A LaTeX letter as the parser names it."""
     parsed = _parsed(letter, True, frozenset(), frozenset())
     return "" if isinstance(parsed, InputError) else getattr(parsed.trees[0], "name", "")
+
+
+def in_bits(latex: str) -> str:
+    return BARE_LOG.sub(r"\\log_{2}", latex)
 
 
 def _applied(roles: Iterable[Roles]) -> set[str]:

@@ -6,15 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
 from typing import Any, NamedTuple
 
 from pacverify.audit.documents.context.letters.traits import Trait
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
-from pacverify.audit.documents.steps.reading.arrays import in_traces, only_linear
 from pacverify.audit.documents.steps.reading.dependence import Dependence
 from pacverify.audit.documents.steps.reading.letters import Letters
-from pacverify.audit.documents.steps.reading.parsing import StepFormulas, spelt
+from pacverify.audit.documents.steps.reading.parsing import StepFormulas, in_bits, spelt
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import ONE, ZERO
 from pacverify.formulas.latex.readings import Ambiguity, Reading
@@ -40,7 +38,6 @@ from pacverify.formulas.tree import (
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions
 from pacverify.symbolic.claims.meaning.names import named
-from pacverify.symbolic.claims.meaning.paper_conventions import with_hidden_dependence
 from pacverify.symbolic.claims.meaning.randomness import random_names, with_outcomes
 from pacverify.symbolic.claims.parts import ClaimPart, trees_of
 from pacverify.symbolic.claims.statement import General
@@ -74,6 +71,9 @@ class Posed:
 def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] = frozenset()) -> Posed:
     """Raises InputError if the step itself cannot be read. A given that cannot be is left out."""
     givens = [*obligation.givens, *map(Given, branch.conditions)]
+    if obligation.is_in_bits:
+        branch = branch._replace(left=in_bits(branch.left), right=in_bits(branch.right))
+        givens = [given._replace(text=in_bits(given.text)) for given in givens]
     functions = {one.name for one in obligation.declared if Trait.FUNCTION in one.traits}
     factors = [letter for letter in obligation.factors if letter not in functions]
     texts = StepFormulas(branch[:2], [given.text for given in givens], factors, unusual)
@@ -98,19 +98,7 @@ def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] =
     parts.append(_densities(parts[0], obligation.laws))
     parts = named(parts, texts.reading)
     letters = Letters(obligation.declared, texts.reading)
-    # A letter that is a matrix somewhere in the document may be a number here, but hardly two.
-    matrices = set(map(spelt, obligation.matrices)) if obligation.matrices[1:] else set()
-    matrices.update(*map(in_traces, trees_of(parts)))
-    linear = partial(
-        only_linear,
-        is_array=lambda node: (
-            letters.has(node, Trait.ARRAY) or (isinstance(node, Name) and node.name in matrices)
-        ),
-        is_set=lambda node: isinstance(node, Name) and letters.has(node, Trait.SET),
-    )
-    claim, *rest, _ = (
-        part.map(letters.with_own_constants).map(with_hidden_dependence).map(linear) for part in parts
-    )
+    claim, *rest, _ = letters.as_meant(parts, obligation.matrices)
     premises: list[Premise] = []
     assumed = Assumptions()
     for number, own, guards, limits in zip(kept, rest[::3], rest[1::3], rest[2::3], strict=True):

@@ -20,7 +20,7 @@ from pacverify.symbolic.processes.pool import JobFailed, run_apart
 from pacverify.symbolic.proof.tree import Proof
 
 _MAX_SEARCHED, _MAX_LEFT_OVER = 70, 12  # nodes
-_COUNTS = frozenset("ijkmndKMNT")  # a counterexample gives these whole values, in case they count
+_COUNTS = frozenset([*"ijklmndtKMNT", "ell"])  # a counterexample gives these whole values, in case they count
 _MAX_TRIES = 3
 _SECONDS = 60  # far beyond the worker's own count of steps: it only stops one that is stuck
 
