@@ -11,12 +11,12 @@ from pacverify.audit.documents.context.cases import is_case_in_words, refutes
 from pacverify.audit.documents.context.letters.quantities import letters
 from pacverify.audit.documents.context.letters.traits import Declared, Trait
 from pacverify.audit.documents.context.sentences import Sentence
-from pacverify.audit.documents.notation.tokens import Symbol, Symbols
+from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every
 from pacverify.audit.documents.notation.writing import as_latex
 
 _REASON_IN_WORDS = re.compile(
     r"symmetr|independen|\bi\.?i\.?d\b|identically|exchangeab|orthogonal|idempotent|without loss|absorb"
-    r"|\b(?:since|as|because) § (?:is|are|has|have) (?!convex|concave|linear|increasing|positive|non)"
+    r"|\b(?:since|as|because) § (?:is|are|has|have) (?!(?:\w+ ){0,2}(?:conv|conc|linear|incr|positive|non))"
 )
 _FACT_NEARBY = re.compile(r"zero.one|(?:\b0.1|the -) loss|\bbinary\b(?! kl| entropy| rel)|\bcoin\b|disjoint")
 # A lone relation may be an equation to solve, a regime or another example, unless its words are all of these.
@@ -26,7 +26,8 @@ _PLAIN_WORD = re.compile(
     r"|observe|recall|is|are|be|can|have|has|gets?|obtains?|finds?|see|gives?|yields?|follows?|holds?|implies"
     r"|leads?|shows?|deduce|conclude|which|since|because|for|all|any|every|each|both|sides?|above|previous"
     r"|following|fact|definition|linearity|inequality|equality|identity|bound|equation|eq|lemma|theorem|terms?"
-    r"|\w+ing|\w+ly|written|write|reads?|becomes?|equals?|iff|other|words|particular|turn|together|into"
+    r"|\w+ing|\w+ly|written|write|reads?|becomes?|equals?|iff|other|words|particular|turn|together|into|uses?"
+    r"|remark"
 )
 _NOT_PLAIN = re.compile(
     r"similarly|equating|exchanging|solving|setting|locally|typically|eventually|initially"
@@ -40,6 +41,8 @@ def is_explained(
 ) -> bool:
     """`neighbours` are the sentences before and after."""
     sentence, own = one.sentence, set[str]().union(*map(letters, sides))
+    below = (token.below for side in sides for token in every(side) if token.kind == "operator")
+    own -= set[str]().union(*map(letters, below))  # what a sum ranges over is no reason
     special = (name for name in declared if name.traits & {Trait.SPECIAL, Trait.VARYING})
     is_a_root = as_latex(sides[1]) == "0" and any(
         Trait.WITNESS in name.traits and name.name in as_latex(sides[0]) for name in declared
@@ -67,8 +70,15 @@ def is_plainly_a_step(one: Assertion) -> bool:
     clause, mentions = one.clause, one.sentence.mentions
     if clause.relations[1:] or clause.continues or one.standing == "statement":
         return True
-    if is_label(clause.sides[0]) and not one.mention.displayed and not clause.sides[0][0].primes:
-        return False  # a name is often given another value
+    name = clause.sides[0]
+    is_name = is_label(name) and not (
+        name[0].primes or any(part.is_sign("+", "-") for part in every(name[1:]))
+    )
+    if is_name and not one.mention.displayed:
+        return False  # it is often given another value
     after = one.sentence.after if one.mention is mentions[-1] and not one.mention.displayed else ""
-    words = re.findall(r"[a-z]+", one.mention.before)[-_NEAREST:] + re.findall(r"[a-z]+", after)[:_NEAREST]
+    before = (
+        one.mention.before.rstrip(" ,").rpartition(",")[2] if one.mention.displayed else one.mention.before
+    )
+    words = re.findall(r"[a-z]+", before)[-_NEAREST:] + re.findall(r"[a-z]+", after)[:_NEAREST]
     return all(map(_PLAIN_WORD.fullmatch, words)) and not _NOT_PLAIN.search(one.sentence.words)

@@ -114,7 +114,11 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
     if any(isinstance(node, Binder) and node.kind in ("diff", "limit") for node in goal.nodes):
         return None  # a term may vanish there for reasons that the prover does not see
     known = [side for one in posed.premises for side in one.fact.link[::2]]
-    options = [*filter(None, [reversal(goal)]), *islice(edits(goal, known), 0 if seems_true else _MAX_EDITS)]
+    # Where a rule is named, a premise that leaves much slack is hardly the step's reason.
+    is_likely = seems_true and (
+        not hints or any(not plan.uses or scout.is_tight(goal, plan) for plan in scout.promising(goal))
+    )
+    options = [*filter(None, [reversal(goal)]), *islice(edits(goal, known), 0 if is_likely else _MAX_EDITS)]
     sketched = [(plan, scout.premises(plan, goal)) for plan in islice(scout.plans(), _MAX_PLANS)]
     plans = [
         plan for plan, premises in sketched if len(unexplained(goal, premises)) <= 1 and len(plan.uses) < 2
@@ -124,14 +128,21 @@ def _mended(scout: Scout, hints: frozenset[str], seems_true: bool) -> tuple[Edit
     plans = plans if len(goal.nodes) > _MIN_NODES else plans[:1]
     likely = ((edit, plan) for edit in options for plan in plans if _may_mend(scout, edit, plan, hints))
     candidates = islice(likely, _MAX_PROOFS if goal.relation == "=" else 4 * _MAX_PROOFS)
-    tightest = sorted(candidates, key=lambda pair: scout.slack(pair[0].link, pair[1]))
+
+    def looseness(pair: tuple[Edit, Plan]) -> tuple[bool, float]:
+        """Where a rule is named, what needs no premise comes first, and a reversal before all."""
+        edit, plan = pair
+        is_named = bool(hints) and not (plan.uses or plan.definitions)
+        return not is_named, -1 if is_named and edit.is_reversal else scout.slack(edit.link, plan)
+
+    tightest = sorted(candidates, key=looseness)
     for number, (edit, plan) in enumerate(tightest[:_MAX_PROOFS]):
         premises = scout.with_ranges(scout.premises(plan, edit.link), edit.link)
         searching = number < _MAX_SEARCHES and is_worth_a_search(edit.link, premises, hints)
         tried = by_engine(edit.link, premises, posed, hints, int(searching))
         if edit.is_reversal and not (tried.shown or plan.uses or plan.definitions):
             tried = with_signs(scout, edit.link, plan, tried.leftover)
-        is_sharp = edit.is_reversal or scout.is_tight(edit.link, plan)
+        is_sharp = edit.is_reversal or goal.relation == "=" or scout.is_tight(edit.link, plan)
         if not (tried.shown or number or edit.is_bold) and is_sharp:
             tried = at_length(scout, edit.link, plan, hints)
         shown = tried.shown
