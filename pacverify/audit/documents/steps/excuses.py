@@ -10,7 +10,7 @@ from pacverify.audit.documents.context.assertions import Assertion, is_label
 from pacverify.audit.documents.context.cases import is_case_in_words, refutes
 from pacverify.audit.documents.context.letters.quantities import letters
 from pacverify.audit.documents.context.letters.traits import Declared, Trait
-from pacverify.audit.documents.context.sentences import Sentence
+from pacverify.audit.documents.context.sentences import Mention, Sentence
 from pacverify.audit.documents.notation.tokens import Symbol, Symbols, every
 from pacverify.audit.documents.notation.writing import as_latex
 
@@ -32,6 +32,7 @@ _PLAIN_WORD = re.compile(
 _NOT_PLAIN = re.compile(
     r"similarly|equating|exchanging|solving|setting|locally|typically|eventually|initially"
 )
+_WORD = re.compile(r"[^\W\d_]+")
 _OPERATORS = ("d", "D", "\\Delta")
 _NEAREST = 12  # words on each side
 
@@ -51,12 +52,20 @@ def is_explained(
     return (
         bool(_REASON_IN_WORDS.search(sentence.words))
         or is_a_root
+        or any(map(_is_reason_by_membership, sentence.mentions))
         or any(_FACT_NEARBY.search(other.words) for other in near)
         or any(refutes(other) for other in near if other.start >= sentence.start)
         or (is_case_in_words(sentence) and one.standing == "claim" and not one.stated)
         or any(name.name.partition("_")[0] in own for name in special)
         or any(_is_operator(*pair) for side in sides for pair in pairwise(side))
     )
+
+
+def _is_reason_by_membership(mention: Mention) -> bool:
+    """As "since 0 ∈ F", of which the prover knows nothing."""
+    clause = mention.clause
+    is_member = [sign.value for sign in clause.relations] == ["in"] and len(clause.sides[1]) == 1
+    return is_member and clause.sides[1][0].kind == "name" and mention.before.endswith(("since", "because"))
 
 
 def _is_operator(letter: Symbol, group: Symbol) -> bool:
@@ -80,5 +89,5 @@ def is_plainly_a_step(one: Assertion) -> bool:
     before = (
         one.mention.before.rstrip(" ,").rpartition(",")[2] if one.mention.displayed else one.mention.before
     )
-    words = re.findall(r"[a-z]+", before)[-_NEAREST:] + re.findall(r"[a-z]+", after)[:_NEAREST]
+    words = _WORD.findall(before)[-_NEAREST:] + _WORD.findall(after)[:_NEAREST]
     return all(map(_PLAIN_WORD.fullmatch, words)) and not _NOT_PLAIN.search(one.sentence.words)

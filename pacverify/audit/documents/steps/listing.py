@@ -111,7 +111,7 @@ class Listing:
             near[one.sentence] for near in (self._preceding, self._following) if one.sentence in near
         ]
         may_query &= not (is_qualified(step.sign) or is_explained(one, sides, neighbours, declared))
-        may_query &= bool(hints) or is_plainly_a_step(one)
+        may_query &= (bool(hints) and step.sign.value != "=") or is_plainly_a_step(one)
         wanted = letters(sides[0]) | letters(sides[1])
         reached = wanted.union(*(line.letters for line in step.lines))
         step.obligation = Obligation(
