@@ -30,3 +30,8 @@ def test_a_claim_gets_the_right_verdict_or_a_question(case):
 def test_what_is_assumed_on_a_subset_is_not_used_everywhere(rules_used):
     claim = r"\mathbb{E}_{h\sim\rho} f(h) \ge 0"
     assert rules_used((claim, r"\forall h: f(h)\ge0"), (claim, r"\forall h\in A: f(h)\ge0"))
+
+
+def test_a_function_is_not_whole_for_having_the_name_of_an_index(rules_used):
+    claim, whole = "sum(m[i], i, 1, n) >= 11*n", "m[i] > 10; n in Z; n >= 0"
+    assert rules_used((claim, f"m[i] in Z; {whole}"), (claim, whole))

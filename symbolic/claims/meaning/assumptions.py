@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pacverify.core.errors import FormulaError
 from pacverify.formulas import events
 from pacverify.formulas.doubts import DoubtError
-from pacverify.formulas.random_terms import COMPARISONS, indicator, is_event
+from pacverify.formulas.random_terms import APPLY, COMPARISONS, indicator, is_event, subscripts
 from pacverify.formulas.tree import Binary, Binder, Call, Expr, Link, Name, Unknown, free_names
 from pacverify.symbolic.claims.choices import Choices
 
@@ -29,6 +29,7 @@ class Assumed(NamedTuple):
 class Assumptions:
     relations: list[Assumed] = field(default_factory=list)
     integers: set[str] = field(default_factory=set)
+    whole: list[Expr] = field(default_factory=list)  # what was said to be an integer, as written
     distributed: list[tuple[Expr, Expr]] = field(default_factory=list)
     independent: list[tuple[Expr, ...]] = field(default_factory=list)
     identical: list[Expr] = field(default_factory=list)
@@ -49,6 +50,12 @@ class Assumptions:
                 raise DoubtError(
                     "independence of several families is not read: name one, or two members", clause.span
                 )
+            if len({(_name_of(m), *subscripts(m)) if isinstance(m, Unknown) else m for m in members}) < len(
+                members
+            ):
+                raise DoubtError(
+                    "give each independent variable a name or a subscript of its own", clause.span
+                )
             if name == "iid" and members[1:]:
                 raise FormulaError("iid is read of a family, as in X_i or X_1, …, X_n", clause.span)
             self.independent.append(members)
@@ -68,6 +75,7 @@ class Assumptions:
                 yield from self._relations(body, inner)
             elif (name := _whole_name(part)) and not around.variables:
                 self.integers.add(name)
+                self.whole += filter(None, [events.whole_point(part)])
             else:
                 yield around._replace(link=_as_link(part))
 
@@ -97,7 +105,11 @@ def _members(listed: Expr) -> tuple[Expr, ...]:
 
 def _whole_name(event: Expr) -> str:
     point = events.whole_point(event)
-    is_any = isinstance(point, Unknown) and all(isinstance(part, Name) for part in point.arguments)
+    is_any = (
+        isinstance(point, Unknown)
+        and point.name != APPLY
+        and len({part for part in point.arguments if isinstance(part, Name)}) == len(point.arguments)
+    )
     return point.name if isinstance(point, Name | Unknown) and (is_any or isinstance(point, Name)) else ""
 
 

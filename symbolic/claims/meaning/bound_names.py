@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -25,14 +26,16 @@ from pacverify.formulas.tree import (
     with_children,
 )
 from pacverify.formulas.unparse import unparse
+from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import Assumptions
 from pacverify.symbolic.claims.parts import ClaimPart
 
 _OPTIMA = ("sup", "inf", "maximum", "minimum")
+_INTERVAL = re.compile(r"[^}]*?(?:\\in|∈)\s*(?:\\left)?\[[^],]*,")
 _UNSAID = Span(0, 0)  # the place of an optimum whose range was supplied
 
 
-def with_ranges(root: Expr, roles: Roles, reading: Reading) -> Expr:
+def with_ranges(part: ClaimPart, roles: Roles, reading: Reading, choices: Choices) -> ClaimPart:
     """An optimum over an index is over integers. One over a number with no range is over the reals."""
 
     def combine(node: Expr, parts: list[Expr]) -> Expr:
@@ -44,13 +47,28 @@ def with_ranges(root: Expr, roles: Roles, reading: Reading) -> Expr:
         if not node.arguments and node.variable in roles.numbers and not (reading.paper or _is_index(node)):
             reading.unread[f"the range of {node.variable}"] = None
             return replace(node, arguments=(MINUS_INFINITY, INFINITY), span=_UNSAID)
-        if node.arguments[1:] and node.mark[:1] == "[" and (_is_index(node) or node.variable in "ijkmn"):
+        if (
+            node.arguments[1:]
+            and node.mark[:1] == "["
+            and (_is_index(node) or _counts_by_its_letter(node, part, choices))
+        ):
             last = node.arguments[1]
             last = Binary("-", last, ONE) if node.mark == "[)" and last != INFINITY else last
             return replace(node, arguments=(integers(node.arguments[0], last),), mark="")
         return node
 
-    return fold(root, combine)
+    return part.map(lambda root: fold(root, combine))
+
+
+def _counts_by_its_letter(binder: Binder, part: ClaimPart, choices: Choices) -> bool:
+    """The k of 1 ≤ k ≤ n does. That of k ∈ [0, 1] does not, and that of 0 ≤ k ≤ 1 may."""
+    written = part.source[slice(*binder.span)] if binder.span else ""
+    if binder.variable not in tuple("ijkmn") or not part.is_latex or _INTERVAL.match(written):
+        return False
+    options = (f"{binder.variable} is whole", f"{binder.variable} is real")
+    return bool(free_names(binder.arguments[1])) or not choices.pick(
+        "write the range as a set or an interval", options
+    )
 
 
 def _is_index(binder: Binder) -> bool:

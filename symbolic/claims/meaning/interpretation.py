@@ -26,6 +26,7 @@ from pacverify.symbolic.claims.meaning.bound_names import (
     with_ranges,
 )
 from pacverify.symbolic.claims.meaning.conventions import refuse_hidden_meanings, unstated
+from pacverify.symbolic.claims.meaning.declarations import check_declarations
 from pacverify.symbolic.claims.meaning.generality import generalised
 from pacverify.symbolic.claims.meaning.names import named
 from pacverify.symbolic.claims.meaning.paper_conventions import random_in_paper, with_hidden_dependence
@@ -65,7 +66,7 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
     }
     parts = [_completed(part, choices) for part in parts]
     roles = Roles.of(trees_of(parts))
-    parts = [part.map(lambda tree: with_ranges(tree, roles, reading)) for part in parts]
+    parts = [with_ranges(part, roles, reading, choices) for part in parts]
     if reading.paper:
         parts = [part.map(with_hidden_dependence) for part in parts]
     shown = [step for part in parts[1:] if not reading.paper for step in _as_read(part)]
@@ -87,6 +88,7 @@ def _interpret(parts: list[ClaimPart], reading: Reading, choices: Choices) -> St
         check_ranges(claim.trees, assumed, reading)
         if not reading.paper:
             refuse_hidden_meanings(claim.trees, assumed)
+            check_declarations(claim.trees, assumed)
             reading.unread |= dict.fromkeys(unstated(claim.trees, assumed, reading))
         shown += [_remark(words) for words in held_constant(claim, assumed, reading)]
     if reading.paper:

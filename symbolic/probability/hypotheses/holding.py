@@ -206,7 +206,10 @@ class Holding(Knowledge, ABC):
 
     def _is_whole(self, element: Element) -> bool:
         if element.kind in ("name", "unknown"):
-            return element.name in self.integers
+            # A new index may have the name of a function.
+            return element.name in (
+                self.integers if element.kind == "name" else self.session.statement.integers
+            )
         if element.is_a("binder", "sum", "prod") and over(element).is_bounded:
             return self.within(over(element)).whole(events.opened(self, element))
         if element.is_a("call", "abs", "min", "max", "factorial", "binomial"):
