@@ -7,6 +7,10 @@ import pytest
 
 from pacverify import prove
 from pacverify.core.errors import InputError
+from pacverify.symbolic.claims.reading import read_statement
+from pacverify.symbolic.claims.statement import Claim
+from pacverify.symbolic.probability.models.roles import Cast
+from pacverify.symbolic.probability.statements import prepared
 
 CASES = list(map(json.loads, (Path(__file__).parent / "data" / "once_wrong.jsonl").read_text().splitlines()))
 # The reasons for no verdict that a lack of time cannot give.
@@ -35,3 +39,29 @@ def test_what_is_assumed_on_a_subset_is_not_used_everywhere(rules_used):
 def test_a_function_is_not_whole_for_having_the_name_of_an_index(rules_used):
     claim, whole = "sum(m[i], i, 1, n) >= 11*n", "m[i] > 10; n in Z; n >= 0"
     assert rules_used((claim, f"m[i] in Z; {whole}"), (claim, whole))
+
+
+@pytest.mark.parametrize(
+    ("strong", "weak"),
+    [
+        (("E[ceil(X)] >= 1", "X > 0"), ("E[ceil(1000*X - 371)] >= 1", "X > 3705/10000")),
+        (
+            ("Pr[X^2 > p] <= a", "X ~ Normal(0, a*p); a > 0; p > 0"),
+            ("Pr[X^2 > p] <= a", "X ~ Normal(0, a*p); a >= 0"),
+        ),
+        (
+            ("Pr[X < 0 or sqrt(X) >= 1] <= Pr[X < 0] + E[X]", "X >= 0"),
+            ("Pr[X < 0 or sqrt(X) >= 1] <= Pr[X < 0] + E[X]", "X ~ Normal(0, 1)"),
+        ),
+    ],
+)
+def test_a_rule_needs_its_terms_defined_and_its_edge_met(rules_used, strong, weak):
+    assert rules_used(strong, weak)
+
+
+def test_a_model_of_one_point_does_not_refute_an_optimum_over_laws():
+    claim = r"\inf_\rho \mathrm{KL}(\rho\|\mathrm{Ber}(p)) \le 0"
+    statement = read_statement(Claim(claim, ("0 < p < 1",)))
+    statement = prepared(statement, statement.links[0])
+    cast = Cast(statement, statement.links)
+    assert not cast.is_finite(statement.links[0].left, 1)

@@ -142,7 +142,10 @@ class Signed(Holding, ABC):
             rounded = math.floor if name == "floor" else math.ceil
             low, high = (Edge(rounded(e.value), False, e.proofs) if e.is_finite else e for e in first)
             return Extent(
-                low._replace(value=1) if name == "ceil" and low.value == 0 and first.low.strict else low, high
+                low._replace(value=1)
+                if name == "ceil" and first.low.value == 0 and first.low.strict
+                else low,
+                high,
             )
         if name in ("gamma", "factorial"):
             return ABOVE_ZERO if self.holds(parts[0] + int(name == "factorial"), ">") else EVERYWHERE

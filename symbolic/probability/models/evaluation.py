@@ -154,6 +154,8 @@ class Evaluator:
             if not isinstance(outcome, Draw):
                 raise UnsureError("a name with a given law is looked at under another")
             masses = self.masses(law[0], law[1])
+            if sort == "integer" and not all(isinstance(point, fmpq) and point.q == 1 for _, point in masses):
+                raise UnsureError("a whole variable has a law on other numbers")
             return _looked_at(
                 outcome, (node.shape, member, repr(masses)) if is_independent else repr(masses), masses
             )

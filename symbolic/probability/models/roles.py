@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from pacverify.formulas.random_terms import OUTCOME, SPACE, is_random_name
+from pacverify.formulas.random_terms import LAWS, OUTCOME, SPACE, is_random_name
 from pacverify.formulas.tree import (
     Binary,
     Binder,
@@ -58,6 +58,7 @@ class Cast:
         self.points_are_numbers = is_sample or not all(
             is_label(name, [b.body]) or name in self.bound_laws for b in drawn for name in b.variables
         )
+        self._has_named_law = any(isinstance(node, Call) and node.function in LAWS for node in nodes)
         self.random = {node.shape for node in nodes if isinstance(node, Unknown) and is_random_name(node)}
         self.independent = {name.shape for group in statement.independent for name in group}
         self.identical = {name.shape for name in statement.identical}
@@ -65,7 +66,7 @@ class Cast:
     def is_finite(self, binder: Binder, size: int) -> bool:
         """Whether the model's points may stand for its set. An unsaid range of numbers may be all of them."""
         if binder.variables[0] in self.bound_laws:
-            return size == 1 and binder.kind != "sum"
+            return size == 1 and binder.kind != "sum" and not self._has_named_law
         (collection,) = binder.arguments
         if not isinstance(collection, Name):
             return False

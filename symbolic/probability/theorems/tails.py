@@ -68,7 +68,7 @@ def _share(setting: Setting, mean: Form, threshold: Form) -> Form | None:
     """δ, if the threshold is mean/δ. A variable whose mean is 0 is 0 too, and does not pass that."""
     if mean.terms and (multiple := divide(threshold, mean)) * mean == threshold:
         is_plain = multiple.single and not any(e.height for e in multiple.elements)
-        if is_plain and setting.holds(multiple, ">", grant=True):
+        if is_plain and setting.holds(multiple, ">", grant=True) and setting.defines(tree(multiple)):
             return reciprocal(multiple)
     return None
 
@@ -176,7 +176,8 @@ def gaussian_tail(setting: Setting, tail: Tail) -> Conclusion | None:
 def _alternatives(inner: Setting, event: Element) -> list[Form]:
     """Events whose union holds this one."""
     if event.is_a("event", "or"):
-        return list(event.parts)
+        # The second may be defined only where the first fails.
+        return list(event.parts) * all(inner.defines(tree(part)) for part in event.parts)
     for element in event.body.elements if event.is_a("event", ">=", ">") else ():
         powers = event.body.powers_of(element)
         if powers.keys() <= {0, 1} and element.is_a("call", "abs", "max", "min"):

@@ -72,3 +72,22 @@ def test_a_bad_citation_is_refused(cli, tmp_path, claims, said):
     outcome = cli("prove", written(tmp_path, *claims), "--timeout", 100)
     assert outcome.status == 2
     assert said in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("claim", "shared", "define", "own", "said"),
+    [
+        ("Var[f(1) + 0*g(h), h ~ rho] = 0", [], "f(x) = h(x)", [], "h is bound"),
+        ("E[f(1)*g(S), S ~ D^2] = f(1)*E[g(S), S ~ D^2]", [], "f(x) = S[1]", [], "S is bound"),
+        ("f(1) <= g(0)", ["f(h) <= g(y)"], "f(h) = h", ["f(h) <= g(y)"], "h is bound"),
+        ("f(-1) >= 0", ["f(x) >= 0"], "f(x) = x", ["Z ~ Bernoulli(x)"], "x is bound"),
+        ("sum(f(k), k, 1, oo) < sum(f(k), k, 1, oo) + 1", [], "f(k) = 1", [], "infinite sum"),
+        ("f(-x)^2 >= 0", [], "f(x) = log(x)", ["x > 0"], "is not proved"),
+    ],
+)
+def test_a_false_special_case_is_not_proved(cli, tmp_path, claim, shared, define, own, said):
+    general = {"id": "a", "claim": claim, "assume": shared}
+    special = {"claim": claim, "case_of": "a", "define": [define], "assume": own}
+    outcome = cli("prove", written(tmp_path, general, special), "--timeout", 100)
+    assert outcome.status in (2, 3)
+    assert said in outcome.out + outcome.err
