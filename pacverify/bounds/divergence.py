@@ -23,6 +23,7 @@ ENTRIES = register(
         "the KL divergence between Bernoulli(q) and Bernoulli(p)",
         "q*log(q/p) + (1 - q)*log((1 - q)/(1 - p))",
         edges="0 log 0 = 0; the value is +∞ where p is 0 or 1 and q differs from p",
+        finite_if=("0 < p < 1",),
         convention="in nats",
         partials=("log(q/p) - log((1 - q)/(1 - p))", "(p - q)/(p*(1 - p))"),
         latex=r"\operatorname{kl}(#1 \| #2)",
@@ -52,6 +53,7 @@ ENTRIES = register(
         "B_λ(r, c), Catoni's bound at the temperature λ",
         "(1 - exp(-temperature*risk - complexity))/(1 - exp(-temperature))",
         edges="at λ = 0 and λ = ∞, its limits",
+        finite_if=("temperature > 0",),
         convention="λ multiplies the risk and not the complexity; not capped at 1",
         citation=CATONI_2007,
         side="upper",
@@ -62,6 +64,7 @@ ENTRIES = register(
         NONNEGATIVE,
         "λ*, the root of log(1 + r(e^λ − 1)) − rλ = c, at which B_λ(r, c) is least",
         edges="0 where c = 0; otherwise infinite where r is 0 or 1",
+        finite_if=("0 < risk < 1",),
         partials=(f"(f - (exp(f) - 1)/(1 + risk*(exp(f) - 1)))/{_G_SLOPE}", f"1/{_G_SLOPE}"),
     ),
     Bound(

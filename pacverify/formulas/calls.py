@@ -110,6 +110,12 @@ def requirements(call: Call) -> list[Link]:
     return [link.map(lambda side: substitute(side, _arguments(call))) for link in links]
 
 
+def finiteness(call: Call) -> list[Link]:
+    """Where all of these hold, a call that is defined and has finite arguments is finite."""
+    links = (link for text in FUNCTIONS[call.function].finite_if for link in parse_chain(text).links())
+    return [link.map(lambda side: substitute(side, _arguments(call))) for link in links]
+
+
 @cache
 def _within(parameter: Parameter) -> list[Link]:
     name, domain = parameter.name, parameter.domain

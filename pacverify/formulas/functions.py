@@ -39,6 +39,7 @@ class Function:
     _: KW_ONLY
     edges: str = ""
     conditions: tuple[str, ...] = ()
+    finite_if: tuple[str, ...] = ()  # enough for a finite value, where finite arguments are not
     partials: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     latex: str = ""

@@ -65,3 +65,16 @@ def test_a_model_of_one_point_does_not_refute_an_optimum_over_laws():
     statement = prepared(statement, statement.links[0])
     cast = Cast(statement, statement.links)
     assert not cast.is_finite(statement.links[0].left, 1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assumed", "finite"),
+    [
+        ("catoni_bound(1/2, 1, t) + n > catoni_bound(1/2, 1, t)", "n in Z; n >= 1; t >= 0", "t > 0"),
+        ("n/(1 + optimal_temperature(r, 1)) > 0", "n in Z; n >= 1; 0 <= r < 1", "r > 0"),
+        ("n >= 1", "n in Z; exp(-optimal_temperature(r, 1)) <= n", "0 < r < 1"),
+        ("x >= n", "n in Z; kl(q, p) + x >= kl(q, p) + n", "0 < p < 1"),
+    ],
+)
+def test_a_function_that_may_be_infinite_is_not_taken_for_a_number(rules_used, claim, assumed, finite):
+    assert rules_used((claim, f"{assumed}; {finite}"), (claim, assumed))

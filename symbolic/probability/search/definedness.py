@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pacverify.formulas.calls import requirements
+from pacverify.formulas.calls import finiteness, requirements
 from pacverify.formulas.functions import FUNCTIONS
 from pacverify.formulas.random_terms import COMPARISONS, LAWS
 from pacverify.formulas.tree import (
@@ -79,6 +79,38 @@ def conditions_of_law(law: Expr) -> Iterator[Link]:
         yield Link(law.arguments[-1], ">=", _ZERO)
         if law.function != "Normal":
             yield Link(law.arguments[-1], "<=", _ONE)
+
+
+def _for_a_finite_value(setting: Setting, node: Expr) -> list[Link]:
+    if not (isinstance(node, Call) and node.function in FUNCTIONS):
+        return []
+    return finiteness(node) if node.function != "kl" or setting.session.is_about_numbers else []
+
+
+def is_about_finite_numbers(setting: Setting, assumption: Link) -> bool:
+    """Whether it may be read so. One term that may be ∞ does no harm if a large number would do as well."""
+
+    def may_be_infinite(node: Expr) -> bool:
+        try:
+            return not all(
+                setting.holds(*setting.difference(link)) for link in _for_a_finite_value(setting, node)
+            )
+        except Unsupported:
+            return True
+
+    with setting.session.noting():
+        doubtful = list(filter(may_be_infinite, assumption.nodes))
+    return not doubtful or (
+        not doubtful[1:] and any(doubtful[0] in _linear_parts(side) for side in assumption[::2])
+    )
+
+
+def _linear_parts(node: Expr) -> Iterator[Expr]:
+    yield node
+    if isinstance(node, Negate) or (isinstance(node, Binary) and node.operator != "^"):
+        is_quotient = isinstance(node, Binary) and node.operator == "/"
+        for part in children(node)[: 1 if is_quotient else 2]:
+            yield from _linear_parts(part)
 
 
 @dataclass
@@ -206,10 +238,8 @@ class Definedness:
                 if setting.whole(first)
                 else self._require(setting, shifted, ">")
             )
-        if name == "kl" and setting.session.is_about_numbers:
-            second = setting.form(node.arguments[1])
-            self._require(setting, second, ">")
-            self._require(setting, -second + 1, ">")
+        for link in _for_a_finite_value(setting, node):
+            self._require(setting, *setting.difference(link))
         if name == "binomial":
             return (
                 None

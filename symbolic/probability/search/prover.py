@@ -35,7 +35,13 @@ from pacverify.symbolic.probability.normal.uses import is_label
 from pacverify.symbolic.probability.normal.writing import comparison, element_tree, tree
 from pacverify.symbolic.probability.search.best_first import search, weight
 from pacverify.symbolic.probability.search.bounding import replacements
-from pacverify.symbolic.probability.search.definedness import Definedness, is_concrete, is_opaque, may_diverge
+from pacverify.symbolic.probability.search.definedness import (
+    Definedness,
+    is_about_finite_numbers,
+    is_concrete,
+    is_opaque,
+    may_diverge,
+)
 from pacverify.symbolic.probability.search.moves import Target
 from pacverify.symbolic.probability.theorems.applying import consequences
 from pacverify.symbolic.probability.theorems.scene import Scene
@@ -70,7 +76,13 @@ class Prover(Setting):
         prover.names |= {node.name for node in laws}
         # The simple ones go first, since the signs that they give shape the normal form of the others.
         for link, proof in sorted(plain, key=lambda each: len(each[0].nodes)):
-            prover.assume(link, proof)
+            if is_about_finite_numbers(prover, link):
+                prover.assume(link, proof)
+        prover.schemas = [
+            each
+            for each in prover.schemas
+            if each.general.label or is_about_finite_numbers(prover, each.general.link)
+        ]
         return prover
 
     def granted(self, grants: Sequence[Proof]) -> Self:
