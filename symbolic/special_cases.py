@@ -141,6 +141,12 @@ def _check(general: Claim, special: Claim, before: Statement, after: Statement) 
         raise InputError("a special case needs both claims to have one reading")
     if any(is_bare(node) for each in (before, after) for link in _links(each) for node in link.nodes):
         raise InputError("a special case needs each expectation to name its variable, as in h ~ rho")
+    if any(
+        part.trees[0].function in before.integers
+        for part in read_definitions(special)
+        if isinstance(part.trees[0], Call)
+    ):
+        raise InputError("a special case cannot define a function that is assumed to be whole")
     every = {name for each in before.general for name in each.variables}
     binders = [node for link in _links(before) for node in link.nodes if isinstance(node, Binder)]
     bound = every.union(*(binder.variables for binder in binders))

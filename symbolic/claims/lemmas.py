@@ -8,7 +8,7 @@ from dataclasses import replace
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import whole
 from pacverify.formulas.roles import Roles
-from pacverify.formulas.tree import Link, Name, Relation, free_names
+from pacverify.formulas.tree import Call, Expr, Link, Name, Relation, free_names
 from pacverify.symbolic.claims.statement import General, Statement
 
 
@@ -40,7 +40,8 @@ def _as_premises(label: str, lemma: Statement, user: Statement) -> Iterator[Gene
     if not fits(lemma, user):
         raise InputError(f"{label} assumes something of a function or a law that this claim does not")
     fixed = {name for _, law in lemma.distributed for name in free_names(law)}
-    fixed |= Roles.of(side for link in lemma.links for side in link[::2]).sets  # one may be the whole space
+    roles = Roles.of(side for link in lemma.links for side in link[::2])
+    fixed |= roles.sets | (roles.laws if roles.sets else set())  # those laws may be taken to be on that set
     for each in lemma.general:
         names = {name for link in (each.link, *each.guards) for name in link.variables}
         fixed |= set() if each.label else names - set(each.variables)
@@ -48,9 +49,16 @@ def _as_premises(label: str, lemma: Statement, user: Statement) -> Iterator[Gene
     needed = [*lemma.hypotheses, *(whole(Name(name)) for name in counted)]
     given = {*user.hypotheses, *(whole(Name(name)) for name in user.integers)}
     for link in [*lemma.links, *_end_to_end(lemma.links)]:
-        variables = tuple(name for name in link.variables if name not in fixed)
+        # A link may need a divergence to be finite that only another link holds.
+        elsewhere = _divergences(*lemma.links) - _divergences(link)
+        kept = fixed.union(*map(free_names, elsewhere))
+        variables = tuple(name for name in link.variables if name not in kept)
         guards = [need for need in needed if need not in given or set(need.variables) & set(variables)]
         yield General(variables, link, tuple(guards), label)
+
+
+def _divergences(*links: Link) -> set[Expr]:
+    return {node for link in links for node in link.nodes if isinstance(node, Call) and node.function == "KL"}
 
 
 def _end_to_end(links: tuple[Link, ...]) -> list[Link]:

@@ -227,8 +227,8 @@ def _scope(statement: Statement, proof: Proof) -> str:
     if finite:
         *first, last = dict.fromkeys(finite)
         listed = f"{', '.join(first)} and {last}" if first else last
-        message += (
-            f"{' under which' if 'expectations' in finite else ', wherever'} the {listed} in it are finite"
-        )
+        where = " under which" if "expectations" in finite else ", wherever"
+        lemmas = " and in its lemmas" * any(each.label for each in statement.general)
+        message += f"{where} the {listed} in it{lemmas} are finite"
     spaces = (step.arguments["set"] for step in proof.walk() if step.rule is ProbabilityRule.WHOLE_SPACE)
     return message + next((f", taking the laws to be on {unparse(each)}" for each in spaces), "")  # type: ignore[arg-type]

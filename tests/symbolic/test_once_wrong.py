@@ -7,10 +7,10 @@ import pytest
 
 from pacverify import prove
 from pacverify.core.errors import InputError
+from pacverify.symbolic.budget import Budget
 from pacverify.symbolic.claims.reading import read_statement
 from pacverify.symbolic.claims.statement import Claim
-from pacverify.symbolic.probability.models.roles import Cast
-from pacverify.symbolic.probability.statements import prepared
+from pacverify.symbolic.probability.deciding import decide
 
 CASES = list(map(json.loads, (Path(__file__).parent / "data" / "once_wrong.jsonl").read_text().splitlines()))
 # The reasons for no verdict that a lack of time cannot give.
@@ -59,12 +59,21 @@ def test_a_rule_needs_its_terms_defined_and_its_edge_met(rules_used, strong, wea
     assert rules_used(strong, weak)
 
 
-def test_a_model_of_one_point_does_not_refute_an_optimum_over_laws():
-    claim = r"\inf_\rho \mathrm{KL}(\rho\|\mathrm{Ber}(p)) \le 0"
-    statement = read_statement(Claim(claim, ("0 < p < 1",)))
-    statement = prepared(statement, statement.links[0])
-    cast = Cast(statement, statement.links)
-    assert not cast.is_finite(statement.links[0].left, 1)
+@pytest.mark.parametrize(
+    ("claim", "assumed"),
+    [
+        (r"\inf_\rho \mathrm{KL}(\rho\|\mathrm{Ber}(p)) \le 0", "0 < p < 1"),
+        ("sum(E[X[i]],i,1,n) = sum(p[i],i,1,n)", "X[i] ~ Bernoulli(p[i]); p[i] <= 1/(1+i^2); n in Z; n >= 1"),
+        ("sum(p[i],i,1,n) <= n/2", "X[i] ~ Bernoulli(p[i]); E[X[i]] <= 1/2; n in Z; n >= 1"),
+        ("E[floor(x), x~rho] = E[x, x~rho]", "X ~ rho; X in Z"),
+        ("integral(Ind[x > 0 and log(x) > t], t, 0, 1) >= 0", ""),
+        ("E[f(h), h~Bernoulli(1/2)] <= 1", "forall(E[f(h), h~rho] <= 1, rho)"),
+        ("sup(E[f(h),h~rho],rho) >= E[f(X)]", ""),
+    ],
+)
+def test_no_model_refutes_a_true_claim(claim, assumed):
+    statement = read_statement(Claim(claim, tuple(filter(str.strip, assumed.split(";")))))
+    assert decide(statement, statement.links[0], Budget(4000)).verdict != "refuted"
 
 
 @pytest.mark.parametrize(

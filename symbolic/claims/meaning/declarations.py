@@ -8,9 +8,10 @@ from fractions import Fraction
 from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.events import whole
 from pacverify.formulas.roles import placed
-from pacverify.formulas.tree import Binder, Expr, Link, Name, Number, Unknown, children, free_names, walk
+from pacverify.formulas.tree import Binder, Expr, Link, Name, Number, Unknown, free_names, walk
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.meaning.assumptions import Assumptions
+from pacverify.symbolic.claims.meaning.generality import PARTICULAR
 
 
 def check_declarations(claim: Sequence[Expr], assumed: Assumptions) -> None:
@@ -21,17 +22,23 @@ def check_declarations(claim: Sequence[Expr], assumed: Assumptions) -> None:
             members = [node for node in nodes if isinstance(node, Unknown) and node.shape == pattern.shape]
             for place, index in enumerate(pattern.arguments):
                 used = [member.arguments[place] for member in members]
-                if isinstance(index, Name) and _is_limited(index, used, claim, assumed):
+                if isinstance(index, Name) and _is_limited(
+                    index, used, claim, assumed, is_subscript=place < pattern.indices
+                ):
                     cause = f"it is unclear for which {index.name} this is said of {unparse(pattern)}"
                     raise DoubtError(f"{cause}: use a letter that stands for every index")
     _check_moving_laws(nodes, assumed)
     _check_whole_names(claim, assumed)
 
 
-def _is_limited(index: Name, used: list[Expr], claim: Sequence[Expr], assumed: Assumptions) -> bool:
+def _is_limited(
+    index: Name, used: list[Expr], claim: Sequence[Expr], assumed: Assumptions, *, is_subscript: bool
+) -> bool:
     """1 ≤ i ≤ n only says which members there are, as long as the claim has no others."""
     if all(each == index and index.name in _free(claim) for each in used):
         return False
+    if PARTICULAR.fullmatch(index.name) or (not is_subscript and index.name in assumed.integers):
+        return True
     if any(
         node == index and role == "number"
         for side in claim
@@ -44,17 +51,14 @@ def _is_limited(index: Name, used: list[Expr], claim: Sequence[Expr], assumed: A
         if index.name not in link.variables or link == whole(index) or _has_as_argument(link, index):
             continue
         below, above = link[::2] if link.relation[0] == "<" else link[::-2]
-        if link.relation[0] not in "<>" or index not in (below, above):
+        is_plain = is_subscript and all(isinstance(each, Name | Number) for each in used)
+        if not is_plain or link.relation[0] not in "<>" or index not in (below, above):
             return True
         if above == index and not (
             isinstance(below, Number) and below.value + ("=" not in link.relation) <= least
         ):
             return True
-        if below == index and not (
-            link.relation[-1] == "="
-            and isinstance(above, Name)
-            and all(isinstance(each, Name | Number) for each in used)
-        ):
+        if below == index and not (link.relation[-1] == "=" and isinstance(above, Name)):
             return True
     return False
 
@@ -93,12 +97,11 @@ def _check_moving_laws(nodes: list[Expr], assumed: Assumptions) -> None:
 def _check_whole_names(claim: Sequence[Expr], assumed: Assumptions) -> None:
     """The prover knows what is whole by its name alone."""
     sides = [*claim, *(side for each in assumed.relations for side in each.link[::2])]
-    used = {(name, 0) for name in _free(sides)}
-    used |= {
-        (node.name, len(node.arguments)) for side in sides for node in walk(side) if isinstance(node, Unknown)
-    }
-    said = {(node.name, len(children(node))) for node in assumed.whole if isinstance(node, Name | Unknown)}
-    if clashing := {name for name, _ in used - said} & {name for name, _ in said}:
+    used = {(name, 0, 0) for name in _free(sides)}
+    used |= {node.shape for side in sides for node in walk(side) if isinstance(node, Unknown)}
+    said = {node.shape for node in assumed.whole if isinstance(node, Unknown)}
+    said |= {(node.name, 0, 0) for node in assumed.whole if isinstance(node, Name)}
+    if clashing := {shape[0] for shape in used - said} & {shape[0] for shape in said}:
         raise DoubtError(
             f"{min(clashing)} stands for two things, of which only one is whole: rename the other"
         )

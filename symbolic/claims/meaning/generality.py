@@ -27,7 +27,7 @@ from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions
 from pacverify.symbolic.claims.statement import General
 
-_PARTICULAR = re.compile(r"pi|.*_(star|hat|bar|tilde|[0-9]+)(_.*)?|.*[0-9]")  # such as h*, ĥ and h₀
+PARTICULAR = re.compile(r"pi|.*_(star|hat|bar|tilde|[0-9]+)(_.*)?|.*[0-9]")  # such as h*, ĥ and h₀
 
 
 def generalised(
@@ -40,7 +40,7 @@ def generalised(
     }
     variables, guards, link = list(each.variables), list(each.guards), each.link
     arguments = [
-        name for name in _arguments(link) if name not in variables and not _PARTICULAR.fullmatch(name)
+        name for name in _arguments(link) if name not in variables and not PARTICULAR.fullmatch(name)
     ]
     # In S_i or h(x), S and h are values, and the claim's own are meant.
     own = {node.arguments[0] for node in link.nodes if isinstance(node, Unknown) and node.name == APPLY}

@@ -96,11 +96,16 @@ class Demand:
         own = [use for each, use in self._uses if each == name]
         values: dict[Hashable, None] = {}
         if name in self._laws:
-            if world.size > 1:
+            if world.size > 1 or evaluator.cast.has_other_points:
                 raise UnsureError("there are infinitely many laws")
             values[Token("δ")] = None
         for _, shape, place in own:
             values |= world.keys[shape, place] if shape else {}
+            for parameter in evaluator.cast.parameters.get(
+                shape, ()
+            ):  # X_i ~ Bernoulli(p_i) differs where p does
+                for each in range(len(parameter.arguments)):
+                    values |= world.keys[parameter.shape, each]
         if not values or any(use[0] == "point" for use in own):
             values |= dict.fromkeys(world.points())
         return list(values)
@@ -223,7 +228,8 @@ def briefs(
         yield brief
         return
     wild = [node for each in hard(start) for node in each.link.nodes if isinstance(node, Unknown)]
-    fixed = statement.integers.union(each.name.name for each in statement.distributed)
+    spoken = (node for each in statement.distributed for root in each for node in walk(root))
+    fixed = statement.integers.union(node.name for node in spoken if isinstance(node, Unknown))
     chosen = {node.shape: node for node in wild + endless if node.name not in fixed}
     bounds = _definitions(start, statement, ["<=", ">="])
     options = [start.written_out(name, value) for name, value in bounds if isinstance(name, Unknown)]

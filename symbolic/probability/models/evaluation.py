@@ -122,7 +122,8 @@ class Evaluator:
         if name in cast.laws or name in cast.sets:
             return Token(name if name in cast.laws else "")
         if name in cast.points:
-            return world.points()[int(world[Dial("place", name)]) % world.size]
+            point = world.points()[int(world[Dial("place", name)]) % world.size]
+            return fmpq(integer(point)) if name in cast.whole else point
         return world[Dial("integer" if name in cast.integers else "real", name)]
 
     def _keys(self, node: Unknown, env: Env, count: int) -> tuple[Hashable, ...]:
@@ -154,8 +155,6 @@ class Evaluator:
             if not isinstance(outcome, Draw):
                 raise UnsureError("a name with a given law is looked at under another")
             masses = self.masses(law[0], law[1])
-            if sort == "integer" and not all(isinstance(point, fmpq) and point.q == 1 for _, point in masses):
-                raise UnsureError("a whole variable has a law on other numbers")
             return _looked_at(
                 outcome, (node.shape, member, repr(masses)) if is_independent else repr(masses), masses
             )
@@ -213,6 +212,9 @@ class Evaluator:
                 for each in itertools.product(single, repeat=count)
             ]
         if not (isinstance(law, Call) and law.function in LAWS):
+            if any(getattr(law, "name", "") == getattr(each, "name", None) for each in self.cast.whole_laws):
+                for point in self.world.points():
+                    integer(point)
             return list(zip(self.world.weights(self.token(law, env)), self.world.points(), strict=True))
         p = self.number(law.arguments[-1], env)
         if law.function == "Normal" or not (isinstance(p, fmpq) and 0 <= p <= 1):

@@ -29,7 +29,7 @@ from pacverify.formulas.tree import (
 )
 from pacverify.numeric.binders.work import allowance
 from pacverify.numeric.certified import arithmetic
-from pacverify.numeric.certified.intervals import ZERO, UnsureError, Value, infinite
+from pacverify.numeric.certified.intervals import ZERO, UndefinedError, UnsureError, Value, infinite
 from pacverify.numeric.certified.program import Program
 from pacverify.symbolic.probability.models.evaluation import Env, Evaluator
 
@@ -64,9 +64,15 @@ def _grounded(
     if isinstance(node, Unknown) or (isinstance(node, Binder) and len(node.arguments) != 2):
         raise UnsureError("an unknown function is looked at on a whole interval")
     inside = moving.union(node.variables) if isinstance(node, Binder) else moving
-    parts = [
-        _grounded(evaluator, p, env, moving if k else inside, inputs) for k, p in enumerate(children(node))
-    ]
+    try:
+        parts = [
+            _grounded(evaluator, p, env, moving if k else inside, inputs)
+            for k, p in enumerate(children(node))
+        ]
+    except UndefinedError:
+        if isinstance(node, Call) and node.function in ("and", "or"):
+            raise UnsureError("a part of an event may not be looked at") from None
+        raise
     return with_children(node, parts)
 
 

@@ -58,15 +58,24 @@ class Cast:
         self.points_are_numbers = is_sample or not all(
             is_label(name, [b.body]) or name in self.bound_laws for b in drawn for name in b.variables
         )
-        self._has_named_law = any(isinstance(node, Call) and node.function in LAWS for node in nodes)
         self.random = {node.shape for node in nodes if isinstance(node, Unknown) and is_random_name(node)}
+        # Then the one point of a small model is not all that a law could be on.
+        self.has_other_points = bool(self.random) or any(
+            isinstance(node, Call) and node.function in LAWS for node in nodes
+        )
+        self.whole = statement.integers
+        self.whole_laws = {law for name, law in statement.distributed if name.name in self.whole}
+        self.parameters: dict[object, list[Unknown]] = {
+            name.shape: [node for node in walk(law) if isinstance(node, Unknown)]
+            for name, law in statement.distributed
+        }
         self.independent = {name.shape for group in statement.independent for name in group}
         self.identical = {name.shape for name in statement.identical}
 
     def is_finite(self, binder: Binder, size: int) -> bool:
         """Whether the model's points may stand for its set. An unsaid range of numbers may be all of them."""
         if binder.variables[0] in self.bound_laws:
-            return size == 1 and binder.kind != "sum" and not self._has_named_law
+            return size == 1 and binder.kind != "sum" and not self.has_other_points
         (collection,) = binder.arguments
         if not isinstance(collection, Name):
             return False

@@ -78,6 +78,9 @@ class Knowledge(Protocol):
     def cite(self, rule: Rule, left: Form, right: Form, **arguments: Expr) -> None:
         """Note that a rule gave this equation."""
 
+    def dominating(self, law: Form) -> list[Form]:
+        """The laws that have mass wherever this one has."""
+
     def law_of(self, name: Element) -> Form | None: ...
 
     def is_identical(self, name: Element) -> bool:

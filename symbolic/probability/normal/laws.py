@@ -111,6 +111,13 @@ def divergence(known: Knowledge, first: Form, second: Form) -> Form:
         spread = divide(u + (a - b) * (a - b), v) - 1
         rule, value = ProbabilityRule.GAUSSIAN, (log(known, v) - log(known, u) + spread) * HALF
     elif one.name == "^" and one.parts[1] == other.parts[1]:
+        # With no draws it is 0, and says nothing of whether that of one draw is finite.
+        if not (
+            known.shows(one.parts[1], ">")
+            or other.body in known.dominating(one.body)
+            or known.holds(one.parts[1], ">", grant=True)
+        ):
+            return opaque
         rule, value = (
             ProbabilityRule.PRODUCT_DIVERGENCE,
             one.parts[1] * divergence(known, one.body, other.body),

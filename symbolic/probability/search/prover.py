@@ -78,12 +78,14 @@ class Prover(Setting):
         for link, proof in sorted(plain, key=lambda each: len(each[0].nodes)):
             if is_about_finite_numbers(prover, link):
                 prover.assume(link, proof)
-        prover.schemas = [
-            each
-            for each in prover.schemas
-            if each.general.label or is_about_finite_numbers(prover, each.general.link)
-        ]
+        prover.schemas = [each for each in prover.schemas if prover._may_read(each.general)]
         return prover
+
+    def _may_read(self, general: General) -> bool:
+        link = general.link
+        return is_about_finite_numbers(self, link) or is_about_finite_numbers(
+            self.assuming(*general.guards), link
+        )
 
     def granted(self, grants: Sequence[Proof]) -> Self:
         """With these as hypotheses. One on an unknown function under a binder is granted at every point."""

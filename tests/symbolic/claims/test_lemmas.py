@@ -48,9 +48,15 @@ def test_a_lemma_keeps_its_assumptions_as_guards():
     assert all(len(each.guards) == 2 and "n" in each.variables for each in cited)
 
 
-def test_a_lemma_holds_only_for_its_own_set():
+def test_a_lemma_holds_only_for_its_own_set_and_the_laws_on_it():
     lemma = read_statement(Claim("E[f(h), h ~ rho] <= sup(f(h), h, H)"))
-    assert with_lemmas(lemma, {"a": lemma}).general[0].variables == ("rho",)
+    assert with_lemmas(lemma, {"a": lemma}).general[0].variables == ()
+
+
+def test_a_link_keeps_the_laws_whose_divergence_only_another_link_holds():
+    lemma = read_statement(Claim("Pr[pi(h) > 0, h ~ rho] = 1 <= 1 + KL(rho, pi)"))
+    first, second, _ = with_lemmas(lemma, {"a": lemma}).general
+    assert (first.variables, second.variables) == ((), ("rho", "pi"))
 
 
 def test_a_lemma_about_a_function_needs_the_same_assumption():
@@ -82,6 +88,7 @@ def test_a_bad_citation_is_refused(cli, tmp_path, claims, said):
         ("f(1) <= g(0)", ["f(h) <= g(y)"], "f(h) = h", ["f(h) <= g(y)"], "h is bound"),
         ("f(-1) >= 0", ["f(x) >= 0"], "f(x) = x", ["Z ~ Bernoulli(x)"], "x is bound"),
         ("sum(f(k), k, 1, oo) < sum(f(k), k, 1, oo) + 1", [], "f(k) = 1", [], "infinite sum"),
+        ("floor(f(1/2)) = f(1/2)", ["f(x) in Z"], "f(x) = x", ["f(x) in Z"], "assumed to be whole"),
         ("f(-x)^2 >= 0", [], "f(x) = log(x)", ["x > 0"], "is not proved"),
     ],
 )
