@@ -231,4 +231,5 @@ def transductive_majority_vote(
     >>> round(transductive_majority_vote(0.2, 0.3, 5, 100, 200, 0.05), 3)
     0.819
     """
-    return c_bound(_with_constant(risk, kl, n, population, delta, _constant(n, population)), disagreement)
+    gibbs = _with_constant(risk, kl, n, population, delta, _constant(n, population))
+    return cast(Array, apply(c_bound, list(np.broadcast_arrays(gibbs, disagreement))))  # in short blocks
