@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pacverify.audit.documents.context.letters.traits import Trait
 from pacverify.audit.documents.steps.reading.letters import Letters
 from pacverify.audit.documents.steps.reading.parsing import spelt
-from pacverify.formulas.random_terms import APPLY, OUTCOME
+from pacverify.formulas.random_terms import APPLY, OUTCOME, subscripts
 from pacverify.formulas.tree import (
     Binary,
     Binder,
@@ -37,7 +37,15 @@ class Dependence:
         samples &= bound
         members = {name: {spelt(m) for one in letters.of(Name(name)) for m in one.members} for name in bound}
         self._hidden: dict[_Shape, tuple[str, ...]] = {}
-        for node in (node for link in (goal, *facts) for node in link.nodes):
+        nodes = [node for link in (goal, *facts) for node in link.nodes]
+        indices = {
+            (node.name, name)
+            for node in nodes
+            if isinstance(node, Unknown)
+            for part in subscripts(node)
+            for name in free_names(part)
+        }
+        for node in nodes:
             if not isinstance(node, Name | Unknown) or node.name in (*bound, APPLY):
                 continue
             shown, sources = set(free_names(node)), letters.sources(node)
@@ -46,7 +54,7 @@ class Dependence:
             loose |= {name for name in bound if members[name] & ({letters.stem(node)} | sources - shown)}
             if shown.isdisjoint(samples):
                 loose |= samples if letters.has(node, Trait.OF_THE_SAMPLE) else set()
-            if loose := loose - shown:
+            if loose := {name for name in loose - shown if (node.name, name) not in indices}:
                 self._hidden[_shape(node)] = tuple(sorted(loose.union(self._hidden.get(_shape(node), ()))))
 
     def shown(self, link: Link, but: Collection[str] = ()) -> Link:

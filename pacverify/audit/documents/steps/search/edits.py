@@ -124,9 +124,11 @@ class _Editor:
             if index and is_bare(node):
                 continue  # its law is only a condition
             if isinstance(node, Binder) and index:
-                options = (
-                    self.laws if node.kind in ("E", "Var") else self.limits if node.arguments[1:] else []
+                # An indicator in the body moves the ends, in a way that the trials do not see.
+                has_ends = node.arguments[1:] and not any(
+                    getattr(one, "function", "") == "indicator" for one in walk(node.body)
                 )
+                options = self.laws if node.kind in ("E", "Var") else self.limits if has_ends else []
                 inner: Iterable[_Change] = ((2, new, part, new) for new in options if new != part)
             else:
                 is_factor = (
