@@ -7,8 +7,9 @@ class ProbabilityRule(Rule):
     # The steps of the search.
     NORMAL_FORM = (
         "by linearity and the laws of exp and log",
-        "Both sides are defined. Constants come out of means, sums and integrals, which are split and "
-        "exchanged. That leaves one form on both sides, or else the last premise.",
+        "Both sides are defined. Constants come out of means, sums and integrals, which are split. "
+        "Finite sums and means are exchanged, and so are bounded integrals of a continuous body. "
+        "That leaves one form on both sides, or else the last premise.",
     )
     DEFINED = "it is defined", "The premises are what its quotients, powers, logarithms and ranges need."
     SIGNS = (
