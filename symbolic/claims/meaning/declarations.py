@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pacverify.formulas.doubts import DoubtError
-from pacverify.formulas.events import whole
+from pacverify.formulas.events import ONE, whole
 from pacverify.formulas.roles import placed
 from pacverify.formulas.tree import Binder, Expr, Link, Name, Number, Unknown, free_names, walk
 from pacverify.formulas.unparse import unparse
@@ -58,9 +58,22 @@ def _is_limited(
             isinstance(below, Number) and below.value + ("=" not in link.relation) <= least
         ):
             return True
-        if below == index and not (link.relation[-1] == "=" and isinstance(above, Name)):
+        if below == index and not (link.relation[-1] == "=" and _stay_below(used, above, claim)):
             return True
     return False
+
+
+def _stay_below(used: list[Expr], last: Expr, claim: Sequence[Expr]) -> bool:
+    """Whether each index is the first, the last, or runs up to the last."""
+    binders = [node for side in claim for node in walk(side) if isinstance(node, Binder)]
+    running = {Name(node.variables[0]) for node in binders} - set(map(Name, _free(claim)))
+    running -= {Name(node.variables[0]) for node in binders if last not in _ends(node)[1:]}
+    return all(each in (ONE, last, *running) for each in used)
+
+
+def _ends(binder: Binder) -> tuple[Expr, ...]:
+    """Those of an optimum over integers are written as a set."""
+    return children(binder.arguments[0]) if len(binder.arguments) == 1 else binder.arguments
 
 
 def _free(claim: Sequence[Expr]) -> set[str]:

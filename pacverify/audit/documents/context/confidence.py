@@ -20,6 +20,7 @@ _LIKELY = re.compile(
 _NO_FIGURE = re.compile(
     r"(?:high|overwhelming) (?:probability|confidence)|w\.h\.p|on (?:the|this|that) event"
 )
+_AT_MOST = re.compile(r"at most|(?<!no )(?<!not )(?:less|smaller) than|below")
 _AT_ONCE = re.compile(r"simultaneous|uniformly|at once")
 _REFERS_BACK = re.compile(r"(?:this|which|the above) (?:\w+ )?(?:holds|happens|occurs|is true)")
 _LOOK_BACK = 20  # lines
@@ -34,7 +35,7 @@ def stated_chance(sentence: Sentence) -> LikelyEvent | None:
         return None
     for mention in sentence.mentions[first : first + 2]:
         latex = as_latex(mention.clause.sides[-1])
-        if latex.startswith("1 - "):
+        if latex.startswith("1 - ") and not _AT_MOST.search(mention.before):
             return LikelyEvent(sentence.start, f"1 - ( {latex} )")
     return LikelyEvent(sentence.start, "")
 

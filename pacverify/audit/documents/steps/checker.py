@@ -214,8 +214,8 @@ def _is_excused(obligation: Obligation, branch: Branch) -> bool:
         obligation.first and obligation.relation != "="
     )
     tries = [(wider, option) for option in options]
-    if not obligation.is_in_bits and any(map(BARE_LOG.search, branch[:2])):
-        tries.append((replace(wider, is_in_bits=True), branch))
+    if obligation.log_base != "2" and any(map(BARE_LOG.search, branch[:2])):
+        tries.append((replace(wider, log_base="2"), branch))
     for other, option in tries:
         try:
             if _try(pose(other, option), other)[0].shown:

@@ -129,7 +129,7 @@ class Listing:
             declared,
             one.stated,
             tuple(sorted(_ranged(one))),
-            self.usage.is_in_bits,
+            self.usage.log_base,
         )
 
     def _reaches(self, line: StatedLine, step: Assertion) -> bool:

@@ -48,7 +48,7 @@ class Obligation:
     declared: tuple[Declared, ...] = ()
     chance: LikelyEvent | None = None  # with which the step is said to hold
     ranged: tuple[str, ...] = ()  # the letters that its sentence gives a whole range: "for all x > −1"
-    is_in_bits: bool = False  # a bare log has base 2
+    log_base: str = ""  # of a bare log, in LaTeX, if it is not e
 
 
 @dataclass(frozen=True)

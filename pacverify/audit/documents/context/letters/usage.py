@@ -18,9 +18,12 @@ _SHAPE_BEFORE = re.compile(rf"\b{_SHAPE}(?: function| map)?$")
 _SHAPE_AFTER = re.compile(
     rf"^(?:is |be |an? )(?:an? |strictly |measurable |continuous |differentiable )*{_SHAPE}\b"
 )
-_IN_BITS = re.compile(
-    r"(?:log\w*s\b|§ (?:is|denotes)).{0,30}(?:base.(?:2|two)|binary log)|(?:entrop\w+|information) in bits"
-)
+_OF_LOGS = r"(?:log\w*s\b|§ (?:is|denotes)).{0,30}"
+_BASES = {
+    "2": re.compile(rf"{_OF_LOGS}(?:base.(?:2|two)|binary log)|(?:entrop\w+|information) in bits"),
+    "10": re.compile(rf"{_OF_LOGS}base.(?:10|ten)"),
+    "": re.compile(r"log\w*s\b.{0,30}natural|§ (?:is|denotes).{0,10}natural log"),
+}
 _MATRIX = re.compile(r"\bmatri(?:x|ces)\b")
 _SETS_A_TASK = re.compile(
     r"true or|whether|\?|student|consider the (?:claim|statement)|suppose|assume|throughout"
@@ -39,7 +42,7 @@ class Usage:
             for sentence in sentences
             if denies(sentence.words) or _SETS_A_TASK.search(sentence.words)
         }
-        self.is_in_bits = any(_IN_BITS.search(sentence.words) for sentence in sentences)
+        self.log_base = _log_base(sentences)
         self._spellings: dict[tuple[str, int], set[tuple[str, ...]]] = defaultdict(set)
         for one in assertions:
             for side in one.clause.sides:
@@ -121,6 +124,12 @@ class Usage:
             and any(start <= offset + 1 < end for start, end in places)
         }
         return frozenset(f"{shape}:{letter}" for letter, shape in found.items())
+
+
+def _log_base(sentences: list[Sentence]) -> str:
+    """That of a bare log, in LaTeX: empty for e, and a letter where the document names several."""
+    named = [base for base, words in _BASES.items() if any(words.search(one.words) for one in sentences)]
+    return "\\mathrm{base}" if named[1:] else "".join(named)
 
 
 def _is_capital(token: Symbol) -> bool:

@@ -47,8 +47,8 @@ def spelt(letter: str) -> str:
     return "" if isinstance(parsed, InputError) else getattr(parsed.trees[0], "name", "")
 
 
-def in_bits(latex: str) -> str:
-    return BARE_LOG.sub(r"\\log_{2}", latex)
+def in_base(latex: str, base: str) -> str:
+    return BARE_LOG.sub(lambda _: f"\\log_{{{base}}}", latex)
 
 
 def _applied(roles: Iterable[Roles]) -> set[str]:

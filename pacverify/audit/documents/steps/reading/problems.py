@@ -12,7 +12,7 @@ from pacverify.audit.documents.context.letters.traits import Trait
 from pacverify.audit.documents.steps.obligations import Branch, Given, Obligation
 from pacverify.audit.documents.steps.reading.dependence import Dependence
 from pacverify.audit.documents.steps.reading.letters import Letters
-from pacverify.audit.documents.steps.reading.parsing import StepFormulas, in_bits, spelt
+from pacverify.audit.documents.steps.reading.parsing import StepFormulas, in_base, spelt
 from pacverify.core.errors import InputError
 from pacverify.formulas.events import ONE, ZERO
 from pacverify.formulas.latex.readings import Ambiguity, Reading
@@ -71,9 +71,9 @@ class Posed:
 def pose(obligation: Obligation, branch: Branch, unusual: frozenset[Ambiguity] = frozenset()) -> Posed:
     """Raises InputError if the step itself cannot be read. A given that cannot be is left out."""
     givens = [*obligation.givens, *map(Given, branch.conditions)]
-    if obligation.is_in_bits:
-        branch = branch._replace(left=in_bits(branch.left), right=in_bits(branch.right))
-        givens = [given._replace(text=in_bits(given.text)) for given in givens]
+    if base := obligation.log_base:
+        branch = branch._replace(left=in_base(branch.left, base), right=in_base(branch.right, base))
+        givens = [given._replace(text=in_base(given.text, base)) for given in givens]
     functions = {one.name for one in obligation.declared if Trait.FUNCTION in one.traits}
     factors = [letter for letter in obligation.factors if letter not in functions]
     texts = StepFormulas(branch[:2], [given.text for given in givens], factors, unusual)
