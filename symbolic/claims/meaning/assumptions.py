@@ -50,9 +50,8 @@ class Assumptions:
                 raise DoubtError(
                     "independence of several families is not read: name one, or two members", clause.span
                 )
-            if len({(_name_of(m), *subscripts(m)) if isinstance(m, Unknown) else m for m in members}) < len(
-                members
-            ):
+            apart = {(m.name, *subscripts(m)) if isinstance(m, Unknown) else m for m in members}
+            if len(apart) < len(members):
                 raise DoubtError(
                     "give each independent variable a name or a subscript of its own", clause.span
                 )

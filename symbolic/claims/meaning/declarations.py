@@ -95,14 +95,8 @@ def _check_moving_laws(nodes: list[Expr], assumed: Assumptions) -> None:
     for binder in (node for node in nodes if isinstance(node, Binder)):
         inside = {node.name for node in walk(binder.body) if isinstance(node, Name | Unknown)}
         for name, law in assumed.distributed:
-            moving = set(binder.variables).intersection(free_names(law))
-            if (
-                isinstance(name, Name | Unknown)
-                and name.name in inside - set(binder.variables)
-                and (
-                    moving := moving - {getattr(part, "name", "") for part in getattr(name, "arguments", ())}
-                )
-            ):
+            moving = set(binder.variables).intersection(free_names(law)) - set(free_names(name))
+            if moving and isinstance(name, Name | Unknown) and name.name in inside - set(binder.variables):
                 cause = f"the law of {name.name} depends on {min(moving)}, which is bound here"
                 raise DoubtError(f"{cause}: write the law under the expectation", binder.span)
 

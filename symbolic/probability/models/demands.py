@@ -101,9 +101,8 @@ class Demand:
             values[Token("δ")] = None
         for _, shape, place in own:
             values |= world.keys[shape, place] if shape else {}
-            for parameter in evaluator.cast.parameters.get(
-                shape, ()
-            ):  # X_i ~ Bernoulli(p_i) differs where p does
+            # X_i ~ Bernoulli(p_i) differs where p does.
+            for parameter in evaluator.cast.parameters.get(shape, ()):
                 for each in range(len(parameter.arguments)):
                     values |= world.keys[parameter.shape, each]
         if not values or any(use[0] == "point" for use in own):

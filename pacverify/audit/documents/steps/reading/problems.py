@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -37,6 +36,7 @@ from pacverify.formulas.tree import (
 )
 from pacverify.symbolic.claims.choices import Choices
 from pacverify.symbolic.claims.meaning.assumptions import Assumed, Assumptions
+from pacverify.symbolic.claims.meaning.generality import PARTICULAR
 from pacverify.symbolic.claims.meaning.names import named
 from pacverify.symbolic.claims.meaning.randomness import random_names, with_outcomes
 from pacverify.symbolic.claims.parts import ClaimPart, trees_of
@@ -44,7 +44,6 @@ from pacverify.symbolic.claims.statement import General
 
 UNSTATED = -2  # the source of a condition that the document was not seen to state
 _COUNTING = ("factorial", "binomial", "binom")
-_PARTICULAR = re.compile(r".*_(?:star|hat|bar|tilde|[0-9]+)(?:_.*)?")  # such as h*, ĥ and h₀
 
 
 class Premise(NamedTuple):
@@ -204,7 +203,7 @@ def _parts(given: Given, texts: StepFormulas, bound: set[str]) -> list[ClaimPart
             if not given.chances
             else said & places
         )
-        general = {name for name in general if name in said or not _PARTICULAR.fullmatch(name)}
+        general = {name for name in general if name in said or not PARTICULAR.fullmatch(name)}
         general -= set(map(spelt, given.particular))
         general &= set().union(*map(reading.mentioned, clauses))
     if general:
