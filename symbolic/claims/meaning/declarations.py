@@ -8,7 +8,7 @@ from fractions import Fraction
 from pacverify.formulas.doubts import DoubtError
 from pacverify.formulas.events import ONE, whole
 from pacverify.formulas.roles import placed
-from pacverify.formulas.tree import Binder, Expr, Link, Name, Number, Unknown, free_names, walk
+from pacverify.formulas.tree import Binder, Expr, Link, Name, Number, Unknown, children, free_names, walk
 from pacverify.formulas.unparse import unparse
 from pacverify.symbolic.claims.meaning.assumptions import Assumptions
 from pacverify.symbolic.claims.meaning.generality import PARTICULAR
